@@ -8,7 +8,8 @@ from jinja2 import Template
 from iresn.ui import guard
 from iresn.ui.browser import wait_for_slow_tab
 from iresn.ui.delivery import deliver_every_message
-from iresn.ui.sharing import Rush, return_memory
+from iresn.ui.memory import prepare_memory, return_memory
+from iresn.ui.sharing import Rush
 from iresn.ui.shell import Shell
 
 TITLE = "IRESN"
@@ -22,6 +23,7 @@ def session_view() -> Any:
     request = document.session_context.request
     # A server that warms up builds a session that no browser asked for.
     if guard.is_allowed(getattr(request, "remote_ip", ""), getattr(request, "host", "")):
+        prepare_memory()
         deliver_every_message()
         wait_for_slow_tab()
         pn.state.on_session_destroyed(return_memory)

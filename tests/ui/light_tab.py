@@ -51,6 +51,10 @@ class LightTab:
     def set(self, label, value):
         self._change(self._find(label=label), "value", value)
 
+    def turn_to(self, page_number):
+        menu = next(key for key, each in self._models.items() if "items" in each)
+        self._change(menu, "active", page_number)
+
     def value(self, label):
         return self._models[self._find(label=label)].get("value")
 

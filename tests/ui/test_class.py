@@ -12,25 +12,39 @@ from tornado.websocket import websocket_connect
 
 from iresn import IRESN, datasets, nrmse
 from iresn.plots import text
+from iresn.ui.pages import PAGES
 
 from . import driver
 from .light_tab import LightTab
 
 PASSWORD = secrets.token_hex()
-# The real app, which also logs when a session's state is made and freed.
+DRAWN = {
+    "grow": "Ready: press Grow",
+    "data": "status idle",
+    "compare": "last value",
+    "inspect": "On rows that the model never saw",
+    "lab": "NRMSE, new rows",
+    "closed-loop": "Step 1 ",
+}
+# The real app, which also logs when a session's state or a figure is made and freed.
 _SERVE = """
 import os, weakref
 os.environ["IRESN_ALLOW_REMOTE"] = "1"
+from bokeh.plotting import figure
 from panel.command import main
-from iresn.ui import shell
+from panel.io import document
+from iresn.ui import memory, store
 
-class Store(shell.Store):
-    def __init__(self, query):
-        super().__init__(query)
-        print("store made", flush=True)
-        weakref.finalize(self, print, "store freed", flush=True)
+def log_lives(kind, name):
+    def init(self, *arguments, init=kind.__init__, **options):
+        init(self, *arguments, **options)
+        print(name, "made", flush=True)
+        weakref.finalize(self, print, name, "freed", flush=True)
+    kind.__init__ = init
 
-shell.Store = Store
+log_lives(store.Store, "store")
+log_lives(figure, "figure")
+document.GC_DEBOUNCE = memory._COLLECTED_SECONDS = 0.3
 main()
 """
 
@@ -98,7 +112,7 @@ def expected_error(seed):
     return text.number(nrmse(task.y_test, model.predict(task.u_test)))
 
 
-def test_a_class_logs_in_and_grows_at_once_and_its_memory_is_freed(server):
+def test_a_class_logs_in_and_grows_at_once(server):
     cookie, before = log_in(server, PASSWORD), server.log().count("store made")
 
     async def grow(query, until, **options):
@@ -122,7 +136,23 @@ def test_a_class_logs_in_and_grows_at_once_and_its_memory_is_freed(server):
         assert "Seed cannot be" in too_large
         assert any("Several people" in page for page, _ in students)
         assert server.log().count("store made") == before + 4
-        while server.log().count("store freed") < before + 4:
+
+    run(scenario)
+
+
+def test_nothing_of_a_closed_tab_stays_in_memory_whatever_pages_it_opened(server):
+    def alive(name):
+        return server.log().count(f"{name} made") - server.log().count(f"{name} freed")
+
+    async def scenario():
+        tab = await LightTab.open(f"{server.url}?k_max=2", log_in(server, PASSWORD))
+        for number, key in enumerate(PAGES):
+            tab.turn_to(number)
+            await tab.until_shown(DRAWN[key])
+        assert alive("store") > 0
+        assert alive("figure") > 0
+        await tab.close()
+        while alive("store") or alive("figure"):
             await asyncio.sleep(0.1)
 
     run(scenario)
