@@ -11,7 +11,7 @@ from bokeh.palettes import Viridis256
 from iresn.arrays import Floats
 from iresn.experiments.export import cell
 from iresn.plots import colors, text
-from iresn.plots.live import Key, LivePlot, fill, fit_log, positive
+from iresn.plots.live import Key, LivePlot, fill, fit_log, positive, set_label
 
 _FAMILIES = (Key("IRESN", colors.ORANGE, "●"), Key("other networks", colors.BLUE, "●"))
 _GOLDEN = (5**0.5 - 1) / 2
@@ -176,7 +176,7 @@ class SweepPlot(LivePlot):
                 (self.figure.yaxis, self.y_range, "".join(swept[1:]), up),
             ]:
                 _name_ticks(axis, [cell(value) for value in values.tolist()])
-                axis.axis_label = PlainText(name)
+                set_label(axis, name)
                 limits.update(start=-0.5, end=len(values) - 0.5)
         errors = summary["test_nrmse_mean"].to_numpy(float)
         logs = pd.Series(np.log(positive(errors)))

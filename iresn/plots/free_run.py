@@ -1,7 +1,6 @@
 """A free run against the truth: in time, and as an attractor."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from bokeh.models import FixedTicker, PlainText
@@ -10,7 +9,7 @@ from iresn.analysis.chaos import THRESHOLD
 from iresn.arrays import Floats
 from iresn.experiments.free_running import Continuation, View
 from iresn.plots import colors, text
-from iresn.plots.live import Key, LivePlot, fill, positive
+from iresn.plots.live import Key, LivePlot, fill, positive, set_label
 from iresn.tables.findings import counted
 
 TRUTH, FREE, ESCAPE = colors.BLUE, colors.ORANGE, colors.PURPLE
@@ -46,7 +45,7 @@ class _TimePlot(LivePlot):
         fill(self._valid, {"end": [per_row * run.valid_steps]})
         fill(self._escape, {"time": [float(times[row]) for row in escape]})
         self.x_range.update(start=0, end=float(times[-1]))
-        _label(self.figure.xaxis, f"{unit} after training")
+        set_label(self.figure.xaxis, f"{unit} after training")
         self.legend = (*keys, _VALID_KEY, *[Key("leaves the range", ESCAPE, "┃")] * len(escape))
         return times
 
@@ -136,8 +135,8 @@ class AttractorPlot(LivePlot):
         self.legend = (Key("none: the run blows up", FREE, "✕") if blown_up else self._end_key,)
         names = text.input_labels(run.task)
         earlier = f", {counted(view.lag, 'step')} earlier" if view.lag else ""
-        _label(self.figure.xaxis, names[view.across] + earlier)
-        _label(self.figure.yaxis, names[view.up])
+        set_label(self.figure.xaxis, names[view.across] + earlier)
+        set_label(self.figure.yaxis, names[view.up])
 
 
 class ValidTimePlot(LivePlot):
@@ -158,10 +157,4 @@ class ValidTimePlot(LivePlot):
         fill(self._curve, {"k": list(range(len(runs))), "time": times})
         self.x_range.update(start=0, end=10 * max(1, -(-(len(runs) - 1) // 10)))
         self.y_range.update(start=0, end=1.08 * max(*times, 1))
-        _label(self.figure.yaxis, unit)
-
-
-def _label(axes: Sequence[Any], words: str) -> None:
-    (axis,) = axes
-    if axis.axis_label is None or axis.axis_label.text != words:
-        axis.axis_label = PlainText(words)
+        set_label(self.figure.yaxis, unit)

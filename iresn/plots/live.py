@@ -1,5 +1,6 @@
 """The base of figures that are redrawn at every step by swapping their data."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
@@ -127,6 +128,13 @@ def fit_log(limits: Range1d, axis: Any, values: ArrayLike) -> None:
 def set_ticks(axis: Any, ticks: ArrayLike) -> None:
     values = np.asarray(ticks).tolist()
     axis.ticker.ticks = values[:: max(1, -(-len(values) // (_MOST_TICKS + 1)))]
+
+
+def set_label(axes: Sequence[Any], words: str) -> None:
+    """Only if it differs: each new model makes Bokeh walk every model of the page."""
+    (axis,) = axes
+    if axis.axis_label is None or axis.axis_label.text != words:
+        axis.axis_label = PlainText(words)
 
 
 def positive(values: ArrayLike) -> Any:

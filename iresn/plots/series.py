@@ -7,7 +7,6 @@ from bokeh.models import (
     DatetimeTicker,
     DatetimeTickFormatter,
     PanTool,
-    PlainText,
     Range1d,
     WheelZoomTool,
 )
@@ -16,7 +15,7 @@ from iresn.arrays import Floats, Ints
 from iresn.datasets import Task
 from iresn.experiments.growth_run import Snapshot
 from iresn.plots import colors, text
-from iresn.plots.live import Key, LivePlot, empty, fill
+from iresn.plots.live import Key, LivePlot, empty, fill, set_label
 
 _PIXELS = 500
 _PIXELS_OUT_OF_VIEW = 100
@@ -61,6 +60,7 @@ class _TimePlot(LivePlot):
             active_scroll=zoom,
             min_border_left=76,
         )
+        self.figure.xaxis.ticker.desired_num_ticks = 6
         self.figure.yaxis.ticker.desired_num_ticks = 3
         self._lines = {name: self._source("time", "value") for name in line_colors}
         for name, color in line_colors.items():
@@ -86,8 +86,10 @@ class _TimePlot(LivePlot):
         dated = np.issubdtype(task.time_test.dtype, np.datetime64)
         time = task.time_test.astype("datetime64[ms]") if dated else task.time_test
         self._time = time.astype(float)
-        self.figure.xaxis.ticker = DatetimeTicker() if dated else BasicTicker()
-        self.figure.xaxis.formatter = DatetimeTickFormatter() if dated else BasicTickFormatter()
+        (axis,) = self.figure.xaxis
+        if dated != isinstance(axis.ticker, DatetimeTicker):  # a new model is dear on a live page
+            axis.ticker = DatetimeTicker() if dated else BasicTicker()
+            axis.formatter = DatetimeTickFormatter() if dated else BasicTickFormatter()
         first, last = self._time[0], self._time[-1] + (len(time) == 1)
         opening = last if len(time) <= 2 * _OPENING_ROWS else self._time[_OPENING_ROWS]
         self.x_range.bounds = (first, last)  # first: the browser clamps the ends to its bounds
@@ -170,7 +172,7 @@ class ErrorPlot(_TimePlot):
 
     def show_task(self, task: Task, column: int = 0) -> None:
         super().show_task(task, column)
-        self.figure.xaxis.axis_label = PlainText(task.time_label)
+        set_label(self.figure.xaxis, task.time_label)
 
     def _series_of(self, outputs: dict[str, Floats]) -> dict[str, Floats]:
         return {name: self._target - values for name, values in outputs.items()}
