@@ -1,9 +1,9 @@
 """Models by seeds on one problem: as a stream of trials, or in one call."""
 
 import warnings
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import pandas as pd
@@ -17,7 +17,7 @@ from iresn.experiments.problem import Problem, Source
 from iresn.experiments.schedule import Schedule
 from iresn.experiments.summary import COLUMNS, summarise
 from iresn.experiments.trial import Job, Trial, work
-from iresn.experiments.workers import open_workers
+from iresn.experiments.workers import Workers, open_workers
 from iresn.models.checks import check_count
 from iresn.models.showing import Showable
 
@@ -74,7 +74,11 @@ class Comparison(Showable):
         self._trials: dict[tuple[Entrant, int], Trial] = {}
         self._predictions: dict[tuple[Entrant, int], Floats] = {}
         self._schedule: Schedule | None = None
-        self._baseline_errors = cache(self.problem.baseline_errors)
+        self._baseline_errors: Callable[[int], dict[str, float]] = (
+            partial(_generated_baseline_errors, self.task.name)
+            if self.problem.redrawn
+            else cache(self.problem.baseline_errors)
+        )
 
     @property
     def total(self) -> int:
@@ -86,12 +90,13 @@ class Comparison(Showable):
         return list(self._trials.copy().values())
 
     def run(
-        self, jobs: int | None = None, scheduler: str | None = None
+        self, jobs: int | None = None, scheduler: str | None = None, *, background: bool = False
     ) -> Generator[Trial, None, None]:
         """The trials still to do, each as it ends. After a stop, `run` carries on.
 
         They run in `jobs` processes (by default one a core), or at a Dask scheduler's address.
         With `jobs=1` they run in this thread, and a stop waits for the trial under way.
+        In the `background` the processes have a low priority, except on Windows.
         """
         self.stop()
         done = {key for key, trial in self._trials.copy().items() if trial.error is None}
@@ -100,7 +105,8 @@ class Comparison(Showable):
             for row, seeds in self._seeds.items()
         }
         self._schedule = Schedule(wanted, self._seed, self._kept)
-        return self._follow(self._schedule, jobs, scheduler)
+        start = partial(open_workers, self.problem, jobs, scheduler, background)
+        return self._follow(self._schedule, start)
 
     def recall(self) -> None:
         """Take up the trials that were kept, and fit nothing."""
@@ -164,29 +170,44 @@ class Comparison(Showable):
         if key is None or trial.error is not None:
             raise InputError(f"Seed {trial.seed} of {trial.name} is no finished trial of this run.")
         if key not in self._predictions:
-            row, seed = key
-            model = row.seeded({name: trial.values[name] for name in row.tuned}, seed)
-            outcome = work(self.problem, Job(model, seed, with_predictions=True))
-            if outcome.predictions is None:
-                raise InputError(f"{trial.name} could not be fitted again: {outcome.error}")
-            self._predictions[key] = outcome.predictions
-        return self._predictions[key]
+            self._predictions[key] = self._outputs_again(key[0], trial)
+        return self._predictions[key].copy()  # other comparisons may hold the same array
 
     def first_predictions(self, names: Iterable[str]) -> dict[str, Floats]:
         """The test outputs of the first seed, not the best, of each of these models with any."""
         firsts = {t.name: t for t in self.trials if t.seed == self._seed and t.error is None}
         return {name: self.predictions(firsts[name]) for name in names if name in firsts}
 
+    def _outputs_again(self, row: Entrant, trial: Trial) -> Floats:
+        model = _model_of(row, trial)
+        if (shared := self._kept.outputs(model)) is not None:
+            return shared
+        outcome = work(self.problem, Job(model, trial.seed, with_predictions=True))
+        if outcome.predictions is None:
+            raise InputError(f"{trial.name} could not be fitted again: {outcome.error}")
+        self._kept.share(model, outcome.predictions)
+        return outcome.predictions
+
     def _follow(
-        self, schedule: Schedule, jobs: int | None, scheduler: str | None
+        self, schedule: Schedule, start: Callable[[], Workers]
     ) -> Generator[Trial, None, None]:
-        with closing(schedule.run(open_workers(self.problem, jobs, scheduler))) as results:
+        with closing(schedule.run(start())) as results:
             for row, seed, outcome, resumed in results:
+                trial = Trial(row.name, row.cell, seed, outcome.values, outcome.error, resumed)
                 if outcome.predictions is not None:
                     self._predictions[row, seed] = outcome.predictions
-                trial = Trial(row.name, row.cell, seed, outcome.values, outcome.error, resumed)
+                    self._kept.share(_model_of(row, trial), outcome.predictions)
                 self._trials[row, seed] = trial
                 yield trial
+
+
+def _model_of(row: Entrant, trial: Trial) -> Any:
+    return row.seeded({name: trial.values[name] for name in row.tuned}, trial.seed)
+
+
+@lru_cache(maxsize=1024)
+def _generated_baseline_errors(name: str, seed: int) -> dict[str, float]:
+    return Problem.of(name, seed).baseline_errors(seed)
 
 
 def compare(

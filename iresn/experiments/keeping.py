@@ -6,6 +6,7 @@ from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import joblib
 import numpy as np
@@ -13,6 +14,7 @@ import pooch
 import scipy
 import sklearn
 
+from iresn.arrays import Floats
 from iresn.errors import InputError
 from iresn.experiments.problem import Problem
 from iresn.storage.writing import write_atomically
@@ -32,6 +34,7 @@ def _code_version() -> str:
 CODE_VERSION = _code_version()  # read now, while the files are those that have been imported
 
 Keep = bool | str | PathLike[str]
+_OUTPUTS: WeakValueDictionary[Path, Floats] = WeakValueDictionary()
 
 
 class Kept:
@@ -70,6 +73,15 @@ class Kept:
             # A full or read-only disk costs the chance to resume, not the run.
             with suppress(InputError, OSError):
                 write_atomically(path, json.dumps(values).encode())
+
+    def outputs(self, model: Any) -> Floats | None:
+        """A trial's test outputs, for as long as some comparison in this process holds them."""
+        path = self._path(model, ())
+        return _OUTPUTS.get(path) if path else None
+
+    def share(self, model: Any, outputs: Floats) -> None:
+        if path := self._path(model, ()):
+            _OUTPUTS[path] = outputs
 
     def _path(self, model: Any, tuned: tuple[str, ...]) -> Path | None:
         if self._folder is None or not type(model).__module__.startswith("iresn.models."):

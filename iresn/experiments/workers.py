@@ -4,10 +4,7 @@ Each kind calls `done` with a job's outcome, from any thread, and takes `capacit
 """
 
 import os
-import signal
-import time
 from collections.abc import Callable
-from threading import Thread
 from typing import Any, Protocol
 
 import joblib
@@ -16,6 +13,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from iresn.errors import InputError
 from iresn.experiments.problem import Problem
 from iresn.experiments.trial import Job, Outcome, work
+from iresn.experiments.worker_start import begin
 from iresn.models.checks import check_count
 
 Done = Callable[[Outcome], None]
@@ -33,14 +31,16 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-def open_workers(problem: Problem, jobs: int | None, scheduler: str | None) -> Workers:
+def open_workers(
+    problem: Problem, jobs: int | None, scheduler: str | None, background: bool
+) -> Workers:
     if scheduler is not None:
         if jobs is not None:
             raise InputError("jobs has no effect with a scheduler, whose workers run the trials.")
         return _Cluster(problem, scheduler)
-    if jobs is None:
-        return _Processes(problem, joblib.cpu_count())
-    return _Here(problem) if check_count("jobs", jobs, 1) == 1 else _Processes(problem, jobs)
+    if jobs is not None and check_count("jobs", jobs, 1) == 1:
+        return _Here(problem)
+    return _Processes(problem, jobs or joblib.cpu_count(), background)
 
 
 class _Here:
@@ -63,8 +63,8 @@ class _Processes:
     of one worker, would end every trial in it.
     """
 
-    def __init__(self, problem: Problem, capacity: int) -> None:
-        self._problem, self.capacity = problem, capacity
+    def __init__(self, problem: Problem, capacity: int, background: bool) -> None:
+        self._problem, self.capacity, self._background = problem, capacity, background
         self._pools: list[Any] = []
         self._idle: list[Any] = []
 
@@ -83,7 +83,8 @@ class _Processes:
             pool.shutdown(kill_workers=True)
 
     def _start(self) -> Any:
-        pool = ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+        arguments = (os.getpid(), self._background)
+        pool = ProcessPoolExecutor(1, initializer=begin, initargs=arguments, env=_ONE_THREAD)
         self._pools.append(pool)
         return pool
 
@@ -136,17 +137,3 @@ def _outcome(future: Any) -> Outcome:
     except Exception as error:  # the worker died, or the job could not be sent
         return Outcome.of_failure(error)
     return outcome
-
-
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, which ends its workers, and do not outlive a killed parent."""
-
-    def watch() -> None:
-        while os.getppid() == started_by:
-            time.sleep(0.5)
-        os._exit(1)
-
-    # On Windows a launcher stands between the two, and the parent's id never changes.
-    started_by = parent if os.name == "posix" else os.getppid()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=watch, daemon=True).start()

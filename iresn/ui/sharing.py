@@ -1,18 +1,18 @@
 """How the tabs of a class share one server, so that none holds up the others."""
 
 import asyncio
-import ctypes
 import math
-import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import lru_cache
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 _RUSH_SECONDS = 0.2
-_COLLECTED_SECONDS = 12  # Panel collects a session's objects 5 to 10 s after its end
+_LOOK_SECONDS = 0.03
+_BREATH_SECONDS = 0.02
 
 
 class Line:
@@ -36,6 +36,14 @@ class Line:
         finally:
             self._places.remove(place)
 
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Waits until its turn has come."""
+        with self.join() as has_turn:
+            while not has_turn():
+                await asyncio.sleep(_LOOK_SECONDS)
+            yield
+
 
 class Rush:
     """Notices requests that come on each other's heels, as when a class begins."""
@@ -55,16 +63,22 @@ class Rush:
         self._answered = time.monotonic()
 
 
+async def wait_to_draw() -> None:
+    """Await before a slow frame. Tabs then draw one by one, with others answered in between."""
+    loop = asyncio.get_running_loop()
+    turn = _turn(loop)
+    await turn.acquire()
+    loop.call_soon(loop.call_later, _BREATH_SECONDS, turn.release)  # counted from the frame's end
+
+
+@lru_cache(maxsize=1)
+def _turn(loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
+    return asyncio.Lock()
+
+
 def in_own_thread(work: Callable[..., Result], *arguments: Any) -> asyncio.Future[Result]:
     """For work that may take minutes: `asyncio.to_thread` has only a few threads for all tabs."""
     thread = ThreadPoolExecutor(1)
     running = asyncio.wrap_future(thread.submit(work, *arguments))
     thread.shutdown(wait=False)
     return running
-
-
-def return_memory(ended_session: object) -> None:
-    """Soon hands freed memory back to the system, which glibc does only when asked."""
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
-    if trim:
-        asyncio.get_running_loop().call_later(_COLLECTED_SECONDS, trim, 0)

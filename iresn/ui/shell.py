@@ -1,6 +1,5 @@
 """What surrounds every page: navigation, notices, the theme and the URL."""
 
-import asyncio
 from html import escape
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -14,7 +13,7 @@ from iresn.ui.browser import Browser
 from iresn.ui.components import Markup
 from iresn.ui.pages import PAGES, Page
 from iresn.ui.settings import FIELDS
-from iresn.ui.sharing import Line
+from iresn.ui.sharing import Line, wait_to_draw
 from iresn.ui.store import Store
 
 _THEME = {
@@ -39,15 +38,14 @@ _NOTICE_STYLE = {
     "background": f"{colors.ORANGE}22",
 }
 _PLACEHOLDER = '<p role="status">Several people are opening the dashboard. Yours is coming…</p>'
-_PAUSE_SECONDS = 0.03
 _OPENING = Line(at_once=1)
 
 
 class Shell:
     """One session's app. Pages are built when first opened, and then keep their state.
 
-    Building one holds up the whole server for a moment. With `in_turn`, the first is built after
-    those of earlier tabs, and the server answers everyone in between.
+    Building one holds up the whole server for a moment. With `in_turn`, the first is built in
+    steps, after those of earlier tabs, and the server answers everyone in between.
     """
 
     def __init__(self, in_turn: bool = False) -> None:
@@ -99,21 +97,30 @@ class Shell:
 
     async def _open_in_turn(self) -> None:
         browser = Browser()
-        with _OPENING.join() as has_turn:
-            while not has_turn():
-                await asyncio.sleep(_PAUSE_SECONDS)
-            await asyncio.sleep(_PAUSE_SECONDS)
-            if browser.connected:
+        async with _OPENING.turn():
+            for step in (self._page, self._add_sidebar, self._open_page):
+                await wait_to_draw()
+                if not browser.connected:
+                    return
                 with browser.frame(), pn.io.hold(freeze=True):
-                    self._open_page()
+                    step()
+
+    def _page(self) -> Page:
+        key = self.store.page
+        if key not in self._pages:
+            self._pages[key] = PAGES[key].build(self.store)
+        return self._pages[key]
+
+    def _add_sidebar(self) -> None:
+        if (sidebar := self._page().sidebar) not in self._sidebar:
+            self._sidebar.append(sidebar)
 
     def _open_page(self, *events: object) -> None:
         self._placeholder.visible = False
         key = self.store.page
-        if key not in self._pages:
-            page = self._pages[key] = PAGES[key].build(self.store)
-            self._sidebar.append(page.sidebar)
-            self._main.append(page.main)
+        self._add_sidebar()
+        if (main := self._page().main) not in self._main:
+            self._main.append(main)
         for name, page in self._pages.items():
             page.sidebar.visible = page.main.visible = name == key
         self._tabs.active = list(PAGES).index(key)

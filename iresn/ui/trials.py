@@ -40,7 +40,8 @@ async def follow(
                 await asyncio.sleep(_LOOK_SECONDS)
                 if not needed():
                     return
-            running = in_own_thread(_take_turn, comparison.run())
+            # The workers fill every core, and the server must still get one when it needs it.
+            running = in_own_thread(_take_turn, comparison.run(background=True))
             try:
                 while not running.done():
                     await asyncio.wait([running], timeout=_LOOK_SECONDS)

@@ -1,3 +1,4 @@
+import gc
 import os
 import threading
 import time
@@ -71,6 +72,29 @@ def test_an_interrupted_run_resumes_and_gives_the_same_predictions(tmp_path):
         assert nrmse(TASK.y_test, second.predictions(trial)) == trial.values["test_nrmse"]
     assert len(list(first.run(jobs=1))) == 3
     pd.testing.assert_frame_equal(first.summary(), second.summary())
+
+
+def test_comparisons_share_the_outputs_that_one_of_them_holds(tmp_path, monkeypatch):
+    first, second, third = (run(keep=tmp_path, trials=1) for _ in range(3))
+    expected = first.first_predictions(SMALL)
+    monkeypatch.setattr(ESN, "fit", lambda *arguments: 1 / 0)
+    second.first_predictions(SMALL)["oesn"][:] = 0
+    np.testing.assert_equal(second.first_predictions(SMALL), expected)
+    del first, second
+    gc.collect()
+    with pytest.raises(InputError, match="could not be fitted again"):
+        third.first_predictions(SMALL)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no niceness.")
+def test_workers_in_the_background_have_a_low_priority():
+    class TellsNiceness(BaseEstimator):
+        def fit(self, u, y):
+            raise InputError(os.nice(0))
+
+    comparison = Comparison(TASK, [("tells", TellsNiceness())], 1, keep=False)
+    [trial] = comparison.run(background=True)
+    assert int(trial.error) == min(os.nice(0) + 10, 19)
 
 
 def test_recall_fits_nothing_and_takes_up_what_was_kept(tmp_path):

@@ -12,7 +12,7 @@ from iresn.ui import trials
 from iresn.ui.data.jobs import Job
 from iresn.ui.delivery import deliver_every_message
 from iresn.ui.latest import Latest
-from iresn.ui.sharing import in_own_thread
+from iresn.ui.sharing import in_own_thread, wait_to_draw
 
 
 def run(scenario):
@@ -33,7 +33,7 @@ class FakeComparison:
         self.most_beside = 0
         self._stopped = threading.Event()
 
-    def run(self):
+    def run(self, background):
         self._stopped = threading.Event()
         return self._trials(self._stopped)
 
@@ -89,6 +89,21 @@ def test_a_comparison_leaves_the_line_when_its_tab_closes():
         assert last.left == 3
         greedy.connected = False
         await asyncio.gather(*endless)
+
+    run(scenario)
+
+
+def test_the_server_answers_between_the_slow_frames_of_many_tabs():
+    async def scenario():
+        order, loop = [], asyncio.get_running_loop()
+
+        async def draw():
+            await wait_to_draw()
+            order.append("frame")
+            loop.call_soon(loop.call_soon, order.append, "answer")
+
+        await asyncio.gather(*(draw() for _ in range(3)))
+        assert order[:5] == ["frame", "answer", "frame", "answer", "frame"]
 
     run(scenario)
 

@@ -13,8 +13,12 @@ from iresn.errors import InputError
 from iresn.experiments.comparison import Comparison
 from iresn.ui.browser import Browser
 from iresn.ui.compare.choices import Choices
+from iresn.ui.sharing import Line, in_own_thread, wait_to_draw
 from iresn.ui.store import Store
 from iresn.ui.trials import follow
+
+# Tabs further back in the line find the outputs that those before them have fitted.
+_REFITTING = Line(at_once=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +136,7 @@ class Runner(param.Parameterized):  # type: ignore[misc]
         attempt, choices, results = self._attempt, self.choices, None
         if choices.names and (self.running or not choices.needs_download):
             results = await asyncio.to_thread(lambda: Results.of(choices.comparison()))
+            await wait_to_draw()
         if choices is self.choices and (results or attempt == self._attempt):
             self._loaded = choices
             self._show(results=results, outputs={})
@@ -154,6 +159,7 @@ class Runner(param.Parameterized):  # type: ignore[misc]
     async def _publish(self, comparison: Comparison) -> None:
         results = await asyncio.to_thread(Results.of, comparison)
         await self._browser.ready()
+        await wait_to_draw()
         if self._loaded:
             self._show(results=results)
             self._refresh_outputs()
@@ -170,7 +176,9 @@ class Runner(param.Parameterized):  # type: ignore[misc]
             while self._outputs_stale and self._browser.connected:
                 self._outputs_stale = False
                 if self.results and not (comparison := self.results.comparison).swept:
-                    outputs = await asyncio.to_thread(comparison.first_predictions, self.drawn)
+                    async with _REFITTING.turn():
+                        outputs = await in_own_thread(comparison.first_predictions, self.drawn)
+                    await wait_to_draw()
                     current = self.results and self.results.comparison is comparison
                     if current and list(outputs) != list(self.outputs):
                         self._show(outputs=outputs)
