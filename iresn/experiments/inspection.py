@@ -15,7 +15,8 @@ from iresn.datasets import Task
 from iresn.experiments.dynamics import Dynamics
 from iresn.growth.training import Training
 from iresn.readout.threads import one_blas_thread
-from iresn.reservoir.features import ONE, FeatureMap
+from iresn.reservoir.features import FeatureMap
+from iresn.reservoir.signals import ONE
 from iresn.reservoir.topologies import random_sparse
 from iresn.reservoir.weights import Weights
 

@@ -9,6 +9,7 @@ from iresn.growth.training import Training
 from iresn.readout.closed_loop import Loop
 from iresn.readout.folds import Fold
 from iresn.reservoir.features import FeatureMap, State
+from iresn.reservoir.signals import Signals
 from iresn.reservoir.stepper import Stepper
 
 _STARTS_A_FOLD = 3
@@ -44,11 +45,11 @@ class FreeRuns:
         """
         n_folds, n_columns, n_sizes, n_targets = weights.shape
         units = np.broadcast_to(self._rows.target_units, n_targets)
-        stacked = weights.transpose(0, 2, 3, 1).reshape(-1, n_targets, n_columns)
-        stacked = np.ascontiguousarray(stacked if finish else stacked * units[:, None])
+        by_column = (weights if finish else weights * units).swapaxes(0, 1).reshape(n_columns, -1)
+        stacked = self._features.layout.fold(by_column).reshape(n_folds * n_sizes, n_targets, -1)
 
-        def read_out(columns: Floats) -> Floats:
-            own = columns.reshape(n_columns, len(stacked), -1).transpose(1, 0, 2)
+        def read_out(signals: Signals) -> Floats:
+            own = signals.values.reshape(len(signals.values), len(stacked), -1).transpose(1, 0, 2)
             outputs: Floats = (stacked @ own).transpose(1, 0, 2).reshape(n_targets, -1)
             return finish(outputs.T).T if finish else outputs
 
@@ -94,5 +95,5 @@ def least_free_error(
     return curve
 
 
-def _nothing(columns: Floats) -> Floats:
-    return columns[:, :0]
+def _nothing(signals: Signals) -> Floats:
+    return signals.values[..., :0, :]

@@ -67,11 +67,8 @@ def _evaluate(
         return float(errors(ridge)[k - workspace.first_new])
 
     costly = k and workspace.sizes[-1] > _COSTLY_COLUMNS and not settings.ridge_grid
-    with one_blas_thread():
-        grid, curve = (
-            descend(error_at, last_ridge) if costly else scan(error_at, settings.ridge_grid)
-        )
-        residual = np.array([path.residuals(c)[workspace.sizes[k]] for c in grid])
+    grid, curve = descend(error_at, last_ridge) if costly else scan(error_at, settings.ridge_grid)
+    residual = np.array([path.residuals(c)[workspace.sizes[k]] for c in grid])
     kind = workspace.additions[k].kind
     return Step(k, kind, n_neurons, settings.criterion, grid, curve, residual, k, None, workspace)
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from iresn.arrays import Floats, Ints, Mask
-from iresn.reservoir.features import ONE, FeatureMap
+from iresn.reservoir.features import FeatureMap
 from iresn.reservoir.reservoir import Reservoir
+from iresn.reservoir.signals import ONE
 from iresn.reservoir.weights import Weights
 
 

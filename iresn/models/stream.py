@@ -42,7 +42,7 @@ class Stream:
     """A fitted model with a state that moves on with every call. Made by `model.stream()`."""
 
     def __init__(self, fit: Fit, state: State | None) -> None:
-        self._fit = fit
+        self._fit, self._read_out = fit, fit.network.reader()
         self._last = fit.loop.last if fit.loop and state else None
         self._move_to(state or fit.network.features.zero_state())
 
@@ -77,8 +77,8 @@ class Stream:
                 pd.DataFrame([row]) if named else np.reshape(row, (1, -1))
             )[0]
             return output
-        columns = self._stepper.step(fit.network.scaling.apply(values)[:, None])
-        self._last = outputs = fit.network.read_out(columns.T)[0]
+        signals = self._stepper.step(fit.network.scaling.apply(values)[:, None])
+        self._last = outputs = self._read_out(signals)[:, 0]
         return float(outputs[0]) if fit.flat_target else outputs.copy()
 
     def generate(self, n: int, u: Any = None) -> Floats:
@@ -102,12 +102,8 @@ class Stream:
             )
         inputs = other_inputs(u, n, fit.loop, fit.n_inputs, fit.input_names)
         inputs[0, fit.loop.columns] = self._last
-        outputs = fit.loop.run(
-            self._stepper,
-            network.scaling,
-            lambda columns: network.read_out(columns.T).T,
-            network.scaling.apply(inputs)[..., None],
-        )[..., 0]
+        scaled = network.scaling.apply(inputs)[..., None]
+        outputs = fit.loop.run(self._stepper, network.scaling, self._read_out, scaled)[..., 0]
         self._last = outputs[-1].copy()
         shaped = outputs[:, 0] if fit.flat_target else outputs
         return FreeRun(shaped, fit.loop.leaves_range_at(outputs))

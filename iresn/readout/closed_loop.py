@@ -1,12 +1,12 @@
 """A network that runs on its own outputs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from iresn.arrays import Floats, Ints
+from iresn.reservoir.features import ReadOut
 from iresn.reservoir.scaling import Scaling
 from iresn.reservoir.stepper import Stepper
 
@@ -32,17 +32,11 @@ class Loop:
         """After a row with these targets, or with the model's outputs where they are missing."""
         return replace(self, last=np.where(np.isnan(targets), outputs, targets))
 
-    def run(
-        self,
-        stepper: Stepper,
-        scaling: Scaling,
-        read_out: Callable[[Floats], Floats],
-        inputs: Floats,
-    ) -> Floats:
+    def run(self, stepper: Stepper, scaling: Scaling, read_out: ReadOut, inputs: Floats) -> Floats:
         """The outputs (steps, targets, lanes) for scaled inputs (steps, inputs, lanes).
 
-        From the second step on, the fed columns of `inputs` are overwritten. `read_out` turns
-        columns (columns, lanes) into outputs (targets, lanes), in the targets' own units.
+        From the second step on, the fed columns of `inputs` are overwritten. `read_out` gives
+        outputs (targets, lanes) in the targets' own units.
         """
         center, spread = scaling.center[self.columns, None], scaling.spread[self.columns, None]
         low, high = (bound[:, None] for bound in self._widened(_HELD_AT))

@@ -6,7 +6,7 @@ import numpy as np
 
 from iresn.arrays import Floats
 from iresn.readout.nonlinear import Bounds, HiddenLayer
-from iresn.reservoir.features import FeatureMap, State
+from iresn.reservoir.features import FeatureMap, ReadOut, State
 from iresn.reservoir.scaling import Scaling
 
 
@@ -29,16 +29,23 @@ class Network:
 
     def read_out(self, columns: Floats) -> Floats:
         """The outputs (rows, targets) for rows of H."""
-        outputs: Floats = columns.dot(self.weights)
+        outputs: Floats = columns @ self.weights
         if self.hidden:
             outputs += self.hidden.apply(columns)
         return self.bounds.apply(outputs) if self.bounds else outputs
+
+    def reader(self) -> ReadOut:
+        """`read_out` from signals, which is much faster where it is linear."""
+        if self.hidden or self.bounds:
+            return lambda signals: self.read_out(signals.columns().mT).mT
+        folded = self.features.layout.fold(self.weights)
+        return lambda signals: folded @ signals.values
 
     def run(self, inputs: Floats, state: State | None = None) -> tuple[Floats, State]:
         """The outputs (rows, targets) for inputs in their own units, and the state after them."""
         end = state or self.features.zero_state()
         outputs = np.empty((len(inputs), self.weights.shape[1]))
         scaled = self.scaling.apply(inputs)
-        for rows, values, reached in self.features.chunks(scaled, end, self.read_out):
+        for rows, values, reached in self.features.chunks(scaled, end, self.reader()):
             outputs[rows], end = values, reached
         return outputs, end

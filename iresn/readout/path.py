@@ -1,6 +1,6 @@
 """The errors of ridge readouts over the sizes of a growing H and over c."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, wraps
 from itertools import pairwise
 
@@ -142,11 +142,23 @@ class RidgePath:
 
     @cached_property
     def _splits(self) -> list[tuple[Factor, Factor]]:
-        pieces = self._pieces.items()
+        """For each fold, the factors of the rows to fit and of those held out."""
+        starts = [0, *(fold.excluded.start for fold in self.folds)]
+        stops = [*(fold.excluded.stop for fold in self.folds), len(self.targets)]
+        before = self._ever_more(range(*edges) for edges in pairwise(starts))
+        after = [*self._ever_more(range(*edges) for edges in reversed([*pairwise(stops)]))]
         return [
-            (
-                Factor.merge(piece for first, piece in pieces if first not in fold.excluded),
-                Factor.stack([piece for first, piece in pieces if first in fold.held]),
-            )
-            for fold in self.folds
+            (Factor.merge(earlier + after.pop()), Factor.stack(self._within(fold.held)))
+            for earlier, fold in zip(before, self.folds, strict=True)
         ]
+
+    def _ever_more(self, stretches: Iterable[range]) -> Iterator[list[Factor]]:
+        """After each stretch of rows, one factor of all so far, or none while there are no rows."""
+        factors: list[Factor] = []
+        for stretch in stretches:
+            factors = factors + self._within(stretch)
+            factors = [Factor.stack(factors)] if factors else []
+            yield factors
+
+    def _within(self, rows: range) -> list[Factor]:
+        return [piece for first, piece in self._pieces.items() if first in rows]

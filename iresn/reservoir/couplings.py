@@ -2,18 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy.special import expit
 
-from iresn.arrays import Floats
+from iresn.arrays import Floats, spans
 from iresn.reservoir.steps import Step
-
-
-def spans(sizes: tuple[int, ...]) -> list[slice]:
-    """Where blocks of these sizes lie, one after the other."""
-    return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
 
 from iresn.arrays import Floats, Ints
 from iresn.reservoir.lanes import Noise
 from iresn.reservoir.reservoir import Reservoir
+from iresn.reservoir.signals import ONE, Layout, Signals
 
-ONE = -1  # the index of the signal that is always 1
 _CHUNK_VALUES = 4_000_000
 _MIN_CHUNK_ROWS = 4096
 
-ReadOut = Callable[[Floats], Floats]  # from rows of H to outputs (rows, targets)
+ReadOut = Callable[[Signals], Floats]  # to outputs, which take the place of the signals' axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,8 @@ class FeatureMap:
     def drive(self, inputs: Floats, state: State) -> Floats:
         """What the reservoir receives for these scaled inputs."""
         before = np.concatenate([state.recent_inputs[-1:], inputs[:-1]])
-        return self.receive(inputs.T, before.T)[0].T
+        self.receive(inputs.T, before.T, (held := np.empty(inputs.shape)).T)
+        return held
 
     def run(
         self,
@@ -137,16 +138,20 @@ class FeatureMap:
         """
         past = np.concatenate([state.recent_inputs, inputs])
         flat, places = past.ravel(), self.lag_places[:, None]
-        drive, overshoot = self.receive(inputs.T, past[-len(inputs) - 1 : -1].T)
+        held = np.empty(inputs.T.shape)
+        overshoot = self.receive(inputs.T, past[-len(inputs) - 1 : -1].T, held) - held
+        room = cache(lambda steps, lanes: Signals(self.layout, steps, lanes=lanes))
 
-        def read(neurons: Floats, rows: Ints) -> Floats:
-            lagged = flat.take(places + rows * inputs.shape[1])
-            beyond = None if overshoot is None else overshoot.take(rows, axis=1)
-            columns = self.combine(neurons, lagged, beyond)
-            return read_out(columns.T).T if read_out else columns
+        def read(states: Floats, rows: Ints) -> Floats:
+            signals = room(*rows.shape)
+            signals.lags[:] = flat.take(places + rows[:, None] * inputs.shape[1])
+            if signals.overshoot is not None:
+                signals.overshoot[:] = overshoot.take(rows, axis=1).swapaxes(0, 1)
+            signals.complete(states)
+            return read_out(signals) if read_out else signals.columns()
 
         width = self._width(read_out)
-        values, end = self.reservoir.read(drive.T, state.neurons, read, width, noise)
+        values, end = self.reservoir.read(held.T, state.neurons, read, width, noise)
         return values.T, State(end, past[len(inputs) :].copy())
 
     def chunks(
@@ -164,39 +169,26 @@ class FeatureMap:
             values, state = self.run(inputs[rows], state, read_out, noise)
             yield rows, values, state
 
-    def receive(self, inputs: Floats, before: Floats) -> tuple[Floats, Floats | None]:
-        """The drive for inputs (inputs, rows), and how far they are past the limits, if any is."""
+    def receive(self, inputs: Floats, before: Floats, held: Floats) -> Floats:
+        """The drive for inputs (inputs, rows). `held` gets a copy that is within the limits."""
         drive = inputs
         if self._takes_changes:
             factor = self.change_scale[:, None]
             drive = np.where(factor > 0, factor * (inputs - before), inputs)
         if self.limits is None:
-            return drive, None
-        lowest, highest = self._input_limits
-        held = np.minimum(np.maximum(drive, lowest), highest)
-        if not np.count_nonzero(overshoot := drive - held):
-            return held, None
-        return held, overshoot * (self.change_scale == 0)[:, None]
+            held[:] = drive
+        else:
+            lowest, highest = self._input_limits
+            np.minimum(np.maximum(drive, lowest), highest, out=held)
+        return drive
 
-    def combine(self, neurons: Floats, lagged: Floats, overshoot: Floats | None) -> Floats:
-        """From neurons (neurons, steps, lanes) and lags (lags, rows) to (columns, rows)."""
-        n_neurons, rows = len(neurons), lagged.shape[1]
-        first, second, origin, scale, lag_limits = self._plan
-        stop = n_neurons + len(lagged)
-        signals = np.empty((stop + (0 if lag_limits is None else len(lagged)) + 1, rows))
-        np.subtract(neurons, origin, signals[:n_neurons].reshape(neurons.shape))
-        signals[n_neurons:stop] = lagged
-        if lag_limits is not None:
-            np.minimum(np.maximum(lagged, lag_limits[0]), lag_limits[1], out=signals[stop:ONE])
-        signals[ONE] = 1
-        columns = signals.take(first, axis=0)
-        if second is not None:
-            columns *= signals.take(second, axis=0)
-        if scale is not None:
-            columns *= scale
-        if overshoot is not None and self.slopes is not None and overshoot.any():
-            columns += self.slopes @ overshoot
-        return columns
+    @cached_property
+    def layout(self) -> Layout:
+        lag_limits = slopes = None
+        if self.limits is not None:
+            lag_limits = tuple(self.limits[:, self.lags[:, :1]])
+            slopes = None if self.slopes is None else self.slopes * (self.change_scale == 0)
+        return Layout(self.origin, len(self.lags), self.terms, self.scale, lag_limits, slopes)
 
     @cached_property
     def lag_places(self) -> Ints:
@@ -205,23 +197,12 @@ class FeatureMap:
         return np.asarray((reach - self.lags[:, 1]) * n_inputs + self.lags[:, 0])
 
     def _width(self, read_out: ReadOut | None) -> int:
-        return read_out(np.empty((0, self.n_columns))).shape[1] if read_out else self.n_columns
+        return len(read_out(Signals(self.layout, lanes=1))) if read_out else self.n_columns
 
     @property
     def _slopes(self) -> Floats:
         shape = self.n_columns, len(self.change_scale)
         return np.zeros(shape) if self.slopes is None else self.slopes
-
-    @cached_property
-    def _plan(self) -> "_Plan":
-        is_product = self.terms[:, 1] != ONE
-        held = is_product[:, None] & (self.terms >= self.reservoir.n_neurons)
-        limits = None if self.limits is None or not held.any() else self.limits[:, self.lags[:, :1]]
-        terms = self.terms if limits is None else self.terms + len(self.lags) * held
-        first, second = terms.T.copy()
-        scale = self.scale[:, None] if (self.scale != 1).any() else None
-        origin = self.origin[:, None, None]
-        return _Plan(first, second if is_product.any() else None, origin, scale, limits)
 
     @cached_property
     def _input_limits(self) -> tuple[Floats, ...]:
@@ -230,16 +211,3 @@ class FeatureMap:
     @cached_property
     def _takes_changes(self) -> bool:
         return bool(self.change_scale.any())
-
-
-class _Plan(NamedTuple):
-    """What `combine` needs, with None for work that it can skip.
-
-    Products take their lags from a second copy, which is held within `lag_limits`.
-    """
-
-    first: Ints
-    second: Ints | None
-    origin: Floats
-    scale: Floats | None
-    lag_limits: Floats | None

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from iresn.arrays import Floats
+from iresn.arrays import Floats, spans
 from iresn.errors import InputError
 from iresn.reservoir.blocks import svd_blocks
-from iresn.reservoir.couplings import Hierarchy, Lateral, spans
+from iresn.reservoir.couplings import Hierarchy, Lateral
 from iresn.reservoir.reservoir import Reservoir
 from iresn.reservoir.topologies import Wiring, random_sparse
 from iresn.reservoir.weights import Weights

@@ -8,16 +8,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from iresn.arrays import Floats
+from iresn.arrays import Floats, Ints
 from iresn.reservoir.couplings import Hierarchy, Lateral
-from iresn.reservoir.lanes import Noise, Reader, TimeLoop, count_lanes
+from iresn.reservoir.forgetting import block_memories, slowest_first, typical_memory
+from iresn.reservoir.lanes import Group, Noise, Reader, TimeLoop, count_lanes
 from iresn.reservoir.neurons import NEURONS, Activation
 from iresn.reservoir.spectrum import largest_singular_value
 from iresn.reservoir.steps import Step, plain, time_warping
 from iresn.reservoir.weights import Weights
 
-_TYPICAL_MEMORY = 110  # steps in which a reservoir forgets a start state, beside its leak's
-_LEAK_MEMORY = 40  # over the leak
+_FEWEST_ROWS_FOR_LANES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +101,8 @@ class Reservoir:
 
         Time-warping neurons may have any leak from 0 to 1. Bitstreams take |W|, for their mean.
         """
-        gains, bounds, first = self._gains, [], 0
-        for block in self.weights.blocks:
-            own = slice(first, first := first + len(block))
+        gains, bounds = self._gains, []
+        for own, block in zip(self.weights.spans, self.weights.blocks, strict=True):
             block = np.abs(block) if self.neuron.noisy else block
             renewed = largest_singular_value(gains[own, None] * block)
             warps = self.neuron.rule is time_warping
@@ -132,17 +131,43 @@ class Reservoir:
         self, inputs: Floats, start: Floats, reader: Reader, width: int, noise: Noise | None = None
     ) -> tuple[Floats, Floats]:
         """What `reader` makes of the states, of shape (width, rows), and the last state."""
-        memory = _TYPICAL_MEMORY + int(_LEAK_MEMORY / self.leak.min(initial=1))
-        repeatable = noise is None and not self.neuron.noisy
-        lanes = count_lanes(len(inputs), self.n_neurons, memory) if repeatable else 1
-        loop = TimeLoop(self._step, self._drive_weights, reader, width, noise)
-        return loop.run(inputs, start, lanes)
+        lanes = 1
+        if noise is None and not self.neuron.noisy and len(inputs) >= _FEWEST_ROWS_FOR_LANES:
+            memories = self._memories
+            run_up = int(memories.mean() * self.n_neurons)
+            lanes = count_lanes(len(inputs), int(memories.max()), self.n_neurons, run_up)
+        groups = self._groups if lanes > 1 else [self._whole()]
+        return TimeLoop(groups, reader, width, noise).run(inputs, start, lanes)
 
     def step(self, received: Floats, states: Floats) -> Floats:
         """The next states (neurons, lanes), for inputs (inputs, lanes) above a row of ones."""
         new: Floats = self._drive_weights.dot(received)
         self._step(new, states)
         return new
+
+    @cached_property
+    def _memories(self) -> Ints:
+        """The steps that it takes to forget: for each block, or one number for the whole."""
+        memories = None
+        if self.neuron.rule is plain and not self.coupling:
+            memories = block_memories(self.weights, self._drive_weights, self.leak, self.neuron)
+        return np.array([typical_memory(self.leak)]) if memories is None else memories
+
+    @cached_property
+    def _groups(self) -> list[Group]:
+        *some, (_, shortest) = slowest_first(self._memories)
+        return [*(self._part(*each) for each in some), self._whole(shortest)]
+
+    def _whole(self, memory: int = 0) -> Group:
+        return Group(self._step, self._drive_weights, slice(None), memory)
+
+    def _part(self, blocks: Ints, memory: int) -> Group:
+        own = np.arange(self.n_neurons).reshape(len(self.weights.blocks), -1)[blocks].ravel()
+        weights = Weights(tuple(self.weights.blocks[block] for block in blocks))
+        part = Reservoir(
+            weights, self.input_weights[own], self.bias[own], self.leak[own], self.activation
+        )
+        return Group(part._step, part._drive_weights, own, memory)
 
     @cached_property
     def _drive_weights(self) -> Floats:
@@ -163,5 +188,5 @@ class Reservoir:
         return self.coupling.wrap(step) if self.coupling else step
 
     def __getstate__(self) -> dict[str, object]:
-        """Without the cached step, which is a closure and cannot be sent to another process."""
-        return {name: value for name, value in vars(self).items() if name != "_step"}
+        """Without the cached steps, which are closures and cannot be sent to another process."""
+        return {name: kept for name, kept in vars(self).items() if name not in ("_step", "_groups")}

@@ -6,6 +6,7 @@ import numpy as np
 
 from iresn.arrays import Floats
 from iresn.reservoir.features import FeatureMap, State
+from iresn.reservoir.signals import Signals
 
 
 class Stepper:
@@ -18,18 +19,24 @@ class Stepper:
         self._past = np.concatenate([np.zeros((1, *recent.shape[1:])), recent])
         self._flat_past = self._past.reshape(-1, len(states))
         self._received = np.ones((recent.shape[1] + 1, len(states)))  # the last row: the bias
+        self._held = self._received[:-1]
+        self._signals = Signals(features.layout, lanes=len(states))
 
     @property
     def state(self) -> State:
         """Where the first lane stands."""
         return State(self._neurons[:, 0].copy(), self._past[1:, :, 0].copy())
 
-    def step(self, inputs: Floats) -> Floats:
-        """The columns (columns, lanes) for the next scaled inputs (inputs, lanes)."""
-        features, past = self._features, self._past
-        past[:-1] = past[1:]
+    def step(self, inputs: Floats) -> Signals:
+        """The signals for the next scaled inputs (inputs, lanes). The next step overwrites them."""
+        features, past, signals = self._features, self._past, self._signals
+        if len(past) > 1:
+            past[:-1] = past[1:]
         past[-1] = inputs
-        self._received[:-1], overshoot = features.receive(inputs, past[-2 % len(past)])
+        drive = features.receive(inputs, past[-2 % len(past)], self._held)
+        if signals.overshoot is not None:
+            np.subtract(drive, self._held, signals.overshoot)
         self._neurons = features.reservoir.step(self._received, self._neurons)
-        lagged = self._flat_past.take(features.lag_places, axis=0)
-        return features.combine(self._neurons[:, None], lagged, overshoot)
+        self._flat_past.take(features.lag_places, 0, signals.lags, "clip")  # "raise" would copy
+        signals.complete(self._neurons)
+        return signals

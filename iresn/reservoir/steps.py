@@ -5,6 +5,7 @@ W_in u(n) + bias on entry and x(n) on return; `state` is x(n-1) and is left alon
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Protocol
 from zlib import crc32
 
@@ -34,13 +35,18 @@ class Wired(Protocol):
 
 def plain(wired: Wired, activate: Apply) -> Step:
     """x(n) = (1 - leak) x(n-1) + leak f(W x(n-1) + W_in u(n) + bias)."""
-    multiply = wired.weights.multiply
-    leak = None if (wired.leak == 1).all() else wired.leak[:, None]
+    leaky = (wired.leak != 1).any()
+
+    @lru_cache(2)
+    def prepare(lanes: int) -> tuple[Callable[[Floats], Floats], Floats]:
+        # Broadcasting the leak over a few lanes would take three times as long.
+        return wired.weights.multiplier(lanes), wired.leak[:, None].repeat(lanes, axis=1)
 
     def step(new: Floats, state: Floats) -> None:
+        multiply, leak = prepare(new.shape[1])
         new += multiply(state)
         activate(new, new)
-        if leak is not None:
+        if leaky:
             _blend(new, state, leak)
 
     return step
@@ -56,13 +62,13 @@ def time_warping(wired: Wired, activate: Apply) -> Step:
 
     The last units, one for each input, only hold the input, in units of its usual move.
     """
-    multiply, leak = wired.weights.multiply, wired.leak[:, None]
+    multiplier, leak = lru_cache(2)(wired.weights.multiplier), wired.leak[:, None]
     held = slice(-wired.input_weights.shape[1], None)
 
     def step(new: Floats, state: Floats) -> None:
         inputs = new[held].copy()
         moved = np.sqrt(np.square(inputs - state[held]).sum(axis=0))
-        new += multiply(state)
+        new += multiplier(new.shape[1])(state)
         activate(new, new)
         _blend(new, state, np.minimum(leak * moved, 1))
         new[held] = inputs

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 
-from iresn.arrays import Floats
+from iresn.arrays import Floats, spans
 from iresn.reservoir.spectrum import compressed
 
 _SPARSE_BELOW = 0.15  # the share of non-zeros under which CSR beats a dense product
+_DENSE_IN_ONE_LANE, _DENSE_IN_SEVERAL = 120, 40  # neurons, whose zeros cost less than skipping them
+_TINY_BLOCK = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +27,16 @@ class Weights:
     def size(self) -> int:
         return sum(len(block) for block in self.blocks)
 
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Each block's neurons."""
+        return spans(tuple(map(len, self.blocks)))
+
     def dense(self) -> Floats:
-        return np.asarray(linalg.block_diag(*self.blocks)) if self.blocks else np.zeros((0, 0))
+        matrix = np.zeros((self.size, self.size))
+        for own, block in zip(self.spans, self.blocks, strict=True):
+            matrix[own, own] = block
+        return matrix
 
     @property
     def density(self) -> float:
@@ -34,10 +44,19 @@ class Weights:
 
     def multiply(self, states: Floats) -> Floats:
         """W @ states, for states of shape (neurons, lanes)."""
+        return self.multiplier(states.shape[1])(states)
+
+    def multiplier(self, lanes: int) -> Callable[[Floats], Floats]:
+        """The quickest `multiply` for so many lanes."""
+        if self.size <= (_DENSE_IN_ONE_LANE if lanes == 1 else _DENSE_IN_SEVERAL):
+            return self.dense().dot
         operand = self._operand
-        by_block = states.reshape(*operand.shape[:2], -1) if operand.ndim == 3 else states
-        product: Floats = operand @ by_block
-        return product.reshape(states.shape)
+        if operand.ndim == 2:
+            return operand.dot  # type: ignore[no-any-return]
+        if lanes == 1 and operand.shape[1] <= _TINY_BLOCK:
+            operand = np.asfortranarray(operand)  # NumPy then loops, and calls no BLAS for each
+        by_block, flat = (*operand.shape[:2], lanes), (self.size, lanes)
+        return lambda states: (operand @ states.reshape(by_block)).reshape(flat)
 
     @cached_property
     def eigenvalues(self) -> NDArray[np.complex128]:
@@ -50,18 +69,19 @@ class Weights:
         return self._by_block(np.linalg.svdvals)
 
     @cached_property
-    def _stack(self) -> Floats | None:
-        return np.stack(self.blocks) if len({len(block) for block in self.blocks}) == 1 else None
+    def stack(self) -> Floats | None:
+        """The blocks as one array, if they are of one size."""
+        return np.array(self.blocks) if len({len(block) for block in self.blocks}) == 1 else None
 
     @cached_property
     def _operand(self) -> Any:
-        stack = self._stack
+        stack = self.stack
         if stack is not None and np.count_nonzero(stack) > _SPARSE_BELOW * stack.size:
             return stack
         parts = [compressed(block) for block in self.blocks]
         return parts[0] if len(parts) == 1 else sparse.block_diag(parts, format="csr")
 
     def _by_block(self, spectrum: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
-        if self._stack is not None:
-            return spectrum(self._stack).ravel()
+        if self.stack is not None:
+            return spectrum(self.stack).ravel()
         return np.concatenate([np.empty(0), *map(spectrum, self.blocks)])

@@ -8,10 +8,11 @@ from iresn.models.fit import Fit
 from iresn.readout.closed_loop import Loop
 from iresn.readout.factor import Factor
 from iresn.readout.network import Network
-from iresn.reservoir.features import ONE, FeatureMap, State
+from iresn.reservoir.features import FeatureMap, State
 from iresn.reservoir.neurons import ACTIVATIONS
 from iresn.reservoir.reservoir import Reservoir
 from iresn.reservoir.scaling import Scaling
+from iresn.reservoir.signals import ONE
 from iresn.reservoir.weights import Weights
 from iresn.tables.models.cleaning import Cleaner
 from iresn.tables.models.design import Design

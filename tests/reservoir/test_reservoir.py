@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from iresn.reservoir.blocks import svd_blocks
-from iresn.reservoir.features import ONE, FeatureMap
+from iresn.reservoir.features import FeatureMap
 from iresn.reservoir.reservoir import Reservoir
+from iresn.reservoir.signals import ONE
 from iresn.reservoir.stepper import Stepper
 from iresn.reservoir.weights import Weights
 
@@ -43,8 +44,9 @@ def naive_states(reservoir, inputs, state):
         make([5, 5], singular_value=0.9999, scale=1e-3),
         make([5, 5], singular_value=0.99, leak=0.02, scale=1e-2),
         make([4, 4], singular_value=1.0, activation="linear"),
+        Reservoir.join([make([5, 5], 0.5), make([5], leak=0.1, seed=1), make([5] * 22, seed=2)]),
     ],
-    ids=["equal", "unequal", "linear", "leaky", "near one", "slow", "never forgets"],
+    ids=["equal", "unequal", "linear", "leaky", "near one", "slow", "never forgets", "mixed"],
 )
 def test_states_match_a_naive_loop(reservoir, rows):
     rng = np.random.default_rng(1)
@@ -52,6 +54,30 @@ def test_states_match_a_naive_loop(reservoir, rows):
     expected = naive_states(reservoir, inputs, start)
     tolerance = 1e-12 * np.abs(expected).max()
     np.testing.assert_allclose(reservoir.run(inputs, start), expected, rtol=0, atol=tolerance)
+
+
+@pytest.mark.parametrize("leak", [1.0, 0.2, 0.01])
+def test_states_stay_right_where_a_reservoir_remembers_far_longer_than_expected(leak):
+    """Huge input weights promise saturated neurons, but these inputs are tiny."""
+    reservoir = make([5] * 10, 0.95, leak, scale=0.01)
+    reservoir = replace(reservoir, input_weights=1e5 * reservoir.input_weights)
+    inputs, start = 1e-5 * np.random.default_rng(1).normal(size=(5000, 2)), np.zeros(50)
+    expected = naive_states(reservoir, inputs, start)
+    tolerance = 1e-12 * np.abs(expected).max()
+    np.testing.assert_allclose(reservoir.run(inputs), expected, rtol=0, atol=tolerance)
+
+
+def test_each_row_is_read_once_where_slow_and_quick_blocks_got_their_run_up():
+    reservoir = Reservoir.join([make([5] * 8, 0.5), make([5], leak=0.3, scale=0.01, seed=1)])
+    seen = []
+
+    def reader(states, rows):
+        seen.append(rows)
+        return states[:, :0]
+
+    reservoir.read(np.random.default_rng(0).normal(size=(4800, 2)), np.zeros(45), reader, 0)
+    assert seen[0].shape[1] >= 8
+    assert sorted(np.concatenate(seen, axis=None)) == list(range(4800))
 
 
 @given(st.lists(st.floats(0.01, 0.999), min_size=1, max_size=12), st.integers(0, 1000))
@@ -84,29 +110,34 @@ def test_joined_features_keep_their_columns_and_names():
     assert features.terms[0].tolist() == [ONE, ONE]
 
 
-@pytest.mark.parametrize("leak", [1.0, 0.05])
-def test_steps_lanes_and_outputs_alone_all_give_the_plain_columns(leak):
+@pytest.mark.parametrize(("leak", "squared"), [(1.0, [3]), (0.05, [3]), (0.5, [8, 3, 3, 0])])
+def test_steps_lanes_and_outputs_alone_all_give_the_plain_columns(leak, squared):
     inputs = np.random.default_rng(0).normal(size=(5000, 2))
     reservoir = make([5, 5], singular_value=0.99, leak=leak, scale=0.1)
-    terms = np.array([[0, ONE], [3, 3], [10, ONE], [10, 11], [ONE, ONE]])
+    terms = np.array(
+        [[0, ONE], *zip(squared, squared, strict=True), [10, ONE], [10, 11], [ONE, ONE]]
+    )
     features = replace(
         FeatureMap.of(reservoir, [(0, 4), (1, 0)]).with_terms(terms),
         change_scale=np.array([0, 0.5]),
         limits=np.array([[-2.0, -2], [2, 2]]),
-        slopes=np.arange(10.0).reshape(5, 2),
+        slopes=np.arange(2.0 * len(terms)).reshape(-1, 2),
+        scale=np.linspace(0.5, 1, len(terms)),
     )
     held = np.column_stack([inputs[:, 0], 0.5 * np.diff(inputs[:, 1], prepend=0)]).clip(-2, 2)
     states, lag = naive_states(reservoir, held, np.zeros(10)), np.append([0] * 4, inputs[:-4, 0])
     product = lag.clip(-2, 2) * inputs[:, 1].clip(-2, 2)
-    expected = np.column_stack([states[:, 0], states[:, 3] ** 2, lag, product, np.ones(5000)])
+    expected = np.column_stack([states[:, 0], states[:, squared] ** 2, lag, product, np.ones(5000)])
+    expected *= features.scale
     expected += np.outer(inputs[:, 0] - held[:, 0], features.slopes[:, 0])
 
-    zero, weights = features.zero_state(), np.arange(5.0)[:, None]
+    zero, weights = features.zero_state(), np.arange(1.0, len(terms) + 1)[:, None]
     columns, end = features.run(inputs, zero)
     np.testing.assert_allclose(columns, expected, rtol=0, atol=1e-12)
-    outputs = features.run(inputs, zero, lambda rows: rows @ weights)[0]
+    folded = features.layout.fold(weights)
+    outputs = features.run(inputs, zero, lambda signals: folded @ signals.values)[0]
     np.testing.assert_allclose(outputs, expected @ weights, rtol=0, atol=1e-11)
     stepper = Stepper(features, [zero, end])
-    stepped = [stepper.step(np.column_stack([row, -row]))[:, 0] for row in inputs]
+    stepped = [stepper.step(np.column_stack([row, -row])).columns()[:, 0] for row in inputs]
     np.testing.assert_allclose(stepped, expected, rtol=0, atol=1e-12)
     np.testing.assert_allclose(stepper.state.neurons, end.neurons, rtol=0, atol=1e-12)

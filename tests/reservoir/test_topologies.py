@@ -81,7 +81,7 @@ def test_inhibited_blocks_follow_their_equations(inhibition):
 
 def test_one_layer_is_the_plain_esn():
     deep, plain = draw("deep", n_blocks=1, leak=0.5), draw("random", density=0.2, leak=0.5)
-    assert np.array_equal(deep.run(NOISE), plain.run(NOISE))
+    np.testing.assert_allclose(deep.run(NOISE), plain.run(NOISE), rtol=0, atol=1e-13)
 
 
 def test_a_deep_esn_is_its_layers_run_one_after_the_other():

@@ -9,8 +9,9 @@ from iresn.arrays import Floats
 from iresn.growth.guided.recipes import Blueprints
 from iresn.growth.settings import BlockSettings
 from iresn.growth.training import Training
-from iresn.reservoir.features import ONE, FeatureMap
+from iresn.reservoir.features import FeatureMap
 from iresn.reservoir.reservoir import Reservoir
+from iresn.reservoir.signals import ONE
 
 _STEPS_TO_REST = 48
 _TRENDING = 0.25  # the share of the last rows that must lie outside the range of the earlier ones
