@@ -1,5 +1,7 @@
 """The paper's source of blocks: every one is drawn blindly, with the same settings."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from iresn.growth.settings import BlockSettings, GrowthSettings
@@ -20,10 +22,15 @@ def random_blocks(step: Step, settings: GrowthSettings, rng: np.random.Generator
     """The blocks that follow `step`. Each batch at least doubles their number."""
     first_batch = _FIRST_NEURONS // settings.sizes[0] + 1
     count = max(step.k, min(first_batch, 2 * (settings.patience or first_batch)))
-    n_inputs = step.workspace.rows.n_inputs
+    sizes = settings.sizes[step.k : step.k + count]
+    return draw_blocks(sizes, step.workspace.rows.n_inputs, settings.blocks, rng)
+
+
+def draw_blocks(
+    sizes: Sequence[int], n_inputs: int, given: BlockSettings, rng: np.random.Generator
+) -> list[Addition]:
     return [
-        Addition(FeatureMap.of(_draw(size, n_inputs, settings.blocks, rng)), "random block")
-        for size in settings.sizes[step.k : step.k + count]
+        Addition(FeatureMap.of(_draw(size, n_inputs, given, rng)), "random block") for size in sizes
     ]
 
 

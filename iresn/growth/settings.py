@@ -29,6 +29,7 @@ class GrowthSettings:
     """`sizes` has the neurons of each block that may be added; no `ridge_grid` is the default.
 
     With `clear_gains`, a larger network is the best one only if its gain is beyond chance.
+    Growth is `fixed` if its blocks, its size and c do not depend on the rows.
     """
 
     sizes: tuple[int, ...]
@@ -40,5 +41,6 @@ class GrowthSettings:
     tolerance: float | None
     fold_gap: int
     clear_gains: bool = False
+    fixed: bool = False
     sample_rows: int = SAMPLE_ROWS
     path_type: type[RidgePath] = RidgePath

@@ -138,7 +138,7 @@ class Training:
 
         def jobs() -> Iterator[Callable[[], Factor]]:
             for chunk in self._chunks(features):
-                count = max(1, len(chunk[0]) // max(LONG_ROWS, 6 * features.n_columns))
+                count = max(1, len(chunk[0]) // max(LONG_ROWS, 4 * features.n_columns))
                 pieces = (np.array_split(values, count) for values in chunk)
                 yield from (partial(Factor.of, *piece) for piece in zip(*pieces, strict=True))
 

@@ -39,7 +39,7 @@ def growth_settings(given: Mapping[str, Any]) -> GrowthSettings:
     if one_ridge and patience is None and tolerance is None and given["growth"] == "random":
         # Nothing is chosen, so the sample only serves the curves in the history.
         rows = max(_SAMPLE_ROWS_TO_SHOW, 10 * sum(settings.sizes))
-        return replace(settings, sample_rows=min(rows, settings.sample_rows))
+        return replace(settings, fixed=True, sample_rows=min(rows, settings.sample_rows))
     return settings
 
 

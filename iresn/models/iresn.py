@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
 from iresn.errors import InputError
+from iresn.growth.fixed import FixedGrowth
 from iresn.growth.guided.source import EFFORTS, GuidedBlocks
 from iresn.growth.loop import BlockSource, grow
 from iresn.growth.random_blocks import random_blocks
 from iresn.growth.settings import GrowthSettings, Progress
 from iresn.growth.step import Record, Step
 from iresn.growth.training import Training
-from iresn.models.checks import check_choice, check_positive, check_seed, is_auto
+from iresn.models.checks import check_choice, check_fitted, check_positive, check_seed, is_auto
 from iresn.models.estimator import ReservoirEstimator, fit_ridge
 from iresn.models.fit import Fit
 from iresn.models.growth_settings import growth_settings
@@ -93,8 +94,8 @@ class IRESN(ReservoirEstimator):
     True
     """
 
-    history_: list[Record]
     _pending: ModelStep | None = None
+    _unmeasured: FixedGrowth | None = None
 
     def __init__(
         self,
@@ -149,8 +150,18 @@ class IRESN(ReservoirEstimator):
 
     def fit(self, u: Any, y: Any) -> Self:
         """Grow on inputs `u` and targets `y`: arrays, Series, DataFrames or lists of sequences."""
-        for _ in self.grow(u, y):
-            pass
+        settings, blocks, source = self._prepare(u, y, None)
+        training = source.training
+        if settings.fixed and not (training.loop or training.state_noise):
+            fixed = FixedGrowth.draw(training, settings, check_seed(self.random_state))
+            (ridge,) = settings.ridge_grid or ()
+            network = fit_ridge(training, fixed.features, ridge, fixed.penalized)
+            self._adopt(network, ridge, fixed.penalized, source)
+            self._pending, self._unmeasured = None, fixed
+            self.__dict__.pop("history_", None)
+        else:
+            for _ in self._follow(grow(training, settings, blocks), source):
+                pass
         return self
 
     def grow(self, u: Any, y: Any, progress: Progress | None = None) -> Iterator[ModelStep]:
@@ -158,14 +169,7 @@ class IRESN(ReservoirEstimator):
 
         `progress` is called with a short message while guided growth tries candidates.
         """
-        settings = self._growth_settings()
-        blocks = self._block_source(settings, progress)
-        inputs, targets = read_first_pair(u, y)
-        given = vars(self) | ({"feedback_noise": 0} if is_auto(self.feedback_noise) else {})
-        source = Source.of(given, inputs.copy(), targets)
-        if source.training.loop and is_auto(self.feedback_noise):
-            level = min(_MOST_AUTOMATIC_NOISE, self._trial_error(source.training, progress))
-            source = Source.of(given | {"feedback_noise": level}, source.inputs, targets)
+        settings, blocks, source = self._prepare(u, y, progress)
         return self._follow(grow(source.training, settings, blocks), source)
 
     def at(self, step: ModelStep, ridge: float | None = None) -> Self:
@@ -183,6 +187,31 @@ class IRESN(ReservoirEstimator):
     def fit_(self) -> Fit:
         self._settle_pending()
         return super().fit_
+
+    @cached_property
+    def history_(self) -> list[Record]:
+        """Each step's facts. Where `fit` had nothing to choose, they are measured on first use."""
+        history = check_fitted(self, self._unmeasured).history()
+        self._unmeasured = None
+        return history
+
+    def __getstate__(self) -> dict[str, Any]:
+        """With the history in place of the training rows that it is measured on."""
+        history = {"history_": self.history_} if self._unmeasured else {}
+        return dict(super().__getstate__()) | history
+
+    def _prepare(
+        self, u: Any, y: Any, progress: Progress | None
+    ) -> tuple[GrowthSettings, BlockSource, Source]:
+        settings = self._growth_settings()
+        blocks = self._block_source(settings, progress)
+        inputs, targets = read_first_pair(u, y)
+        given = vars(self) | ({"feedback_noise": 0} if is_auto(self.feedback_noise) else {})
+        source = Source.of(given, inputs.copy(), targets)
+        if source.training.loop and is_auto(self.feedback_noise):
+            level = min(_MOST_AUTOMATIC_NOISE, self._trial_error(source.training, progress))
+            source = Source.of(given | {"feedback_noise": level}, source.inputs, targets)
+        return settings, blocks, source
 
     def _growth_settings(self) -> GrowthSettings:
         return growth_settings(self.get_params())
@@ -205,7 +234,7 @@ class IRESN(ReservoirEstimator):
         return error
 
     def _follow(self, steps: Iterator[Step], source: Source) -> Iterator[ModelStep]:
-        self.history_ = []
+        self.history_, self._unmeasured = [], None
         for plain in steps:
             step = ModelStep(**vars(plain.record()), workspace=plain.workspace, source=source)
             self.history_.append(step.record())

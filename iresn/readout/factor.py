@@ -19,7 +19,7 @@ from scipy.linalg import blas, lapack
 from iresn.arrays import Floats, Ints, Mask
 
 _PANEL = 16  # LAPACK's block size
-LONG_ROWS, _WIDE = 1500, 256  # from here geqrf is as fast as geqrt, and lets other threads run
+LONG_ROWS, _WIDE = 1000, 256  # from here geqrf is as fast as geqrt, and lets other threads run
 
 
 @dataclass(frozen=True, eq=False)

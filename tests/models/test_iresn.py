@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 from functools import partial
@@ -12,7 +13,7 @@ from sklearn.model_selection import GridSearchCV, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from iresn import IRESN, InputError, datasets, nrmse
+from iresn import IRESN, InputError, datasets, load, nrmse
 
 WAVE = np.sin(np.arange(201) / 5)
 U, Y = WAVE[:-1], WAVE[1:]
@@ -259,3 +260,33 @@ def test_the_papers_method_learns_lorenz():
     task = datasets.load("lorenz")
     model = IRESN.paper(k_max=57, washout=task.washout, random_state=0)
     assert nrmse(task.y_test, model.fit(task.u_train, task.y_train).predict(task.u_test)) < 2e-3
+
+
+def fixed(**settings):
+    return IRESN(k_max=8, growth="random", ridge=1e-4, patience=None, random_state=0, **settings)
+
+
+@pytest.mark.parametrize("settings", [{}, {"penalize": "all"}, {"state_noise": 1e-3}])
+def test_a_fit_with_nothing_to_choose_is_the_network_and_history_of_its_growth(settings):
+    grown, fitted = fixed(**settings), fixed(**settings).fit(U, Y)
+    list(grown.grow(NOISE, ECHO))
+    assert len(fitted.history_) == 9
+    fitted.fit(NOISE, ECHO)
+    np.testing.assert_allclose(fitted.predict(NOISE), grown.predict(NOISE), atol=1e-9)
+    assert fitted.penalized_.tolist() == grown.penalized_.tolist()
+    errors = [[step.error for step in model.history_] for model in (fitted, grown)]
+    np.testing.assert_allclose(*errors, rtol=1e-9)
+
+
+def test_a_history_that_is_measured_late_is_that_of_the_fit_and_keeps_no_rows(tmp_path):
+    expected = [step.error for step in fixed().fit(NOISE, ECHO).history_]
+    inputs, targets = NOISE.copy(), ECHO.copy()
+    changed, pickled, saved = (fixed().fit(inputs, targets) for _ in range(3))
+    inputs[:] = targets[:] = 0
+    changed.set_params(k_max=2, ridge=1).refit(U, Y)
+    content = pickle.dumps(pickled)
+    assert ECHO[-20:].tobytes() not in content
+    saved.save(tmp_path / "model")
+    for model in (changed, pickle.loads(content), load(tmp_path / "model")):
+        assert [step.error for step in model.history_] == expected
+    assert not hasattr(fixed(), "history_")
