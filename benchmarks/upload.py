@@ -16,25 +16,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from playwright.sync_api import expect
-from scipy.signal import lfilter
+from simulated import TARGET, simulated_plant
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "ui"))
 import driver
 
 TICK_SECONDS = 0.01
-TARGET = "effluent"
 ROWS_IN_FULL = 1500  # a column's plot draws every row of a view this long
-
-
-def simulated_plant(rows):
-    noise = np.random.default_rng(0).normal(size=(rows, 5))
-    slow = lfilter([0.3], [1, -0.95], noise[:, :4], axis=0)
-    minutes = pd.date_range("2022-01-01", periods=rows, freq="min", name="time")
-    frame = pd.DataFrame(slow, minutes, ["flow", "pH", "oxygen", "solids"])
-    frame[TARGET] = np.tanh(np.roll(slow[:, 0], 3) * slow[:, 1]) + 0.1 * noise[:, 4]
-    return frame.round(4)
 
 
 def serve_and_log_stalls(port):
