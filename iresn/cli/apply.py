@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from iresn.cli import reading_options as reading
 from iresn.cli.destinations import check_destinations
+from iresn.cli.importing import quick_imports
 from iresn.cli.output import AsJson, print_json, print_note, showing_progress
 from iresn.errors import InputError
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
     from iresn.tables.models.table_model import TableModel
     from iresn.tables.table import Table
+
+_READABLE_ROWS = 1000
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file from fit --out.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write the CSV here, not to the screen.")]
@@ -66,7 +69,8 @@ def forecast(
     """
     check_destinations([out], [model_file, file])
     with showing_progress() as progress:
-        from iresn import Forecaster
+        with quick_imports():
+            from iresn import Forecaster
 
         progress("Forecasting")
         model = _load(model_file)
@@ -80,8 +84,9 @@ def forecast(
 
 
 def _load(path: Path) -> "TableModel":
-    from iresn import load
-    from iresn.tables.models.table_model import TableModel
+    with quick_imports():
+        from iresn import load
+        from iresn.tables.models.table_model import TableModel
 
     model = load(path)
     if not isinstance(model, TableModel):
@@ -109,7 +114,8 @@ def _deliver(
     if out:
         write_atomically(out, predictions_csv(predictions).encode())
     if as_json:
-        print_json({"predictions": prediction_records(predictions), "notes": notes})
+        records = prediction_records(predictions)
+        print_json({"predictions": records, "notes": notes}, long=len(records) > _READABLE_ROWS)
         return
     if not out:
         sys.stdout.write(predictions_csv(predictions))

@@ -9,6 +9,7 @@ from typer import Exit, Option
 
 from iresn.cli import reading_options as reading
 from iresn.cli.destinations import check_destinations
+from iresn.cli.importing import quick_imports
 from iresn.cli.options import Horizon, Inputs, SourceName, Target, given, names_dataset, option
 from iresn.cli.output import AsJson, print_json, print_line, print_table
 from iresn.cli.trials import Fresh, Jobs, Keep, Scheduler, keeping, print_summary, run
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 def models(as_json: AsJson = False) -> None:
     """List the models that compare can run."""
-    from iresn.models.named import all_models
+    with quick_imports():
+        from iresn.models.named import all_models
 
     rows = [{"name": name, "description": each.description} for name, each in all_models().items()]
     if as_json:
@@ -61,9 +63,10 @@ def compare(
       iresn compare plant.csv --target TP --horizon 0 --latex table.tex
       iresn compare narma10 --models iresn-paper --sweep subreservoir_size=2,5 --sweep k_max=20,40
     """
-    from iresn.experiments.comparison import DEFAULT_MODELS, Comparison
-    from iresn.experiments.export import to_csv, to_latex, to_records
-    from iresn.storage.writing import write_atomically
+    with quick_imports():
+        from iresn.experiments.comparison import DEFAULT_MODELS, Comparison
+        from iresn.experiments.export import to_csv, to_latex, to_records
+        from iresn.storage.writing import write_atomically
 
     check_destinations([csv, latex], [Path(source)])
     layout = given(time=time, step=step, sheet=sheet, dayfirst=dayfirst, decimal=decimal)

@@ -7,6 +7,7 @@ from typer import Option
 
 from iresn.cli import reading_options as reading
 from iresn.cli.destinations import check_destinations
+from iresn.cli.importing import quick_imports
 from iresn.cli.options import Horizon, Inputs, SourceName, Target, given, names_dataset, option
 from iresn.cli.output import AsJson, print_json, print_line, print_table, showing_progress
 
@@ -53,10 +54,11 @@ def fit(
     """
     check_destinations([out, report, predictions, script], [Path(source)])
     with showing_progress() as progress:
-        from iresn import datasets, read_table
-        from iresn.datasets.tables import table_of
-        from iresn.models.checks import check_count
-        from iresn.tables.models.forecaster import table_model
+        with quick_imports():
+            from iresn import datasets, read_table
+            from iresn.datasets.tables import table_of
+            from iresn.models.checks import check_count
+            from iresn.tables.models.forecaster import table_model
 
         progress(f"Reading {source}")
         options = given(time=time, step=step, sheet=sheet, dayfirst=dayfirst, decimal=decimal)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from iresn.cli import reading_options as reading
+from iresn.cli.importing import quick_imports
 from iresn.cli.output import AsJson, print_json, print_line, print_table
 
 
@@ -30,9 +31,10 @@ def inspect(
       iresn inspect lab.xlsx --sheet 2024 --json
       iresn inspect export.csv --dayfirst --step 1h
     """
-    from iresn.tables.findings import counted
-    from iresn.tables.reading import read_table
-    from iresn.tables.steps import describe_step
+    with quick_imports():
+        from iresn.tables.findings import counted
+        from iresn.tables.reading import read_table
+        from iresn.tables.steps import describe_step
 
     table = read_table(
         file,

@@ -40,8 +40,9 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
         yield lambda message: status.update(Text(_printable(message)))
 
 
-def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+def print_json(document: object, long: bool = False) -> None:
+    """A `long` document gets no line breaks, which makes it several times quicker to write."""
+    print(json.dumps(document, indent=None if long else 2, allow_nan=False))
 
 
 def print_line(text: str = "", file: TextIO | None = None) -> None:

@@ -21,13 +21,13 @@ def predictions_csv(predictions: pd.DataFrame) -> str:
 def prediction_records(predictions: pd.DataFrame) -> list[dict[str, Any]]:
     """A dict for each row, as values that `json.dumps` takes."""
 
-    def plain(value: Any) -> Any:
-        if isinstance(value, pd.Timestamp):
-            return value.isoformat()
-        return None if isinstance(value, float) and not isfinite(value) else value
+    def plain(column: pd.Series) -> list[Any]:
+        if column.dtype.kind == "M":
+            return [stamp.isoformat() for stamp in column]
+        return list(column.astype(object).where(np.isfinite(column), None))
 
-    rows = _with_index(predictions).to_dict("records")
-    return [{str(name): plain(value) for name, value in row.items()} for row in rows]
+    columns = {str(name): plain(column) for name, column in _with_index(predictions).items()}
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def flag_notes(predictions: pd.DataFrame) -> list[str]:
