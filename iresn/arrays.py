@@ -14,3 +14,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 def spans(sizes: tuple[int, ...]) -> list[slice]:
     """Where parts of these sizes lie, one after the other."""
     return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+
+
+def some_rows(values: Floats, wanted: Mask) -> Floats:
+    """`values[wanted]`, quickly where `values` is stored by column. It may be a view."""
+    rows = np.flatnonzero(wanted)
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+        return values[rows[0] : rows[-1] + 1]
+    return values.T.take(rows, axis=1).T

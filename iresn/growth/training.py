@@ -1,20 +1,19 @@
 """The rows that a readout is trained on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from hashlib import sha256
 from typing import Self
 from zlib import crc32
 
 import numpy as np
 
-from iresn.arrays import Floats, Ints, Mask
+from iresn.arrays import Floats, Ints, Mask, some_rows
 from iresn.errors import InputError
 from iresn.readout.closed_loop import Loop
-from iresn.readout.factor import LONG_ROWS, Factor
+from iresn.readout.factor import Factor, factors_of
 from iresn.readout.folds import Fold, blocked_folds
-from iresn.readout.threads import side_by_side
 from iresn.reservoir.features import FeatureMap
 from iresn.reservoir.lanes import Noise
 from iresn.reservoir.scaling import Scaling
@@ -135,14 +134,7 @@ class Training:
 
     def factor(self, features: FeatureMap) -> Factor:
         """The factor of [H, T], in memory that does not grow with the rows."""
-
-        def jobs() -> Iterator[Callable[[], Factor]]:
-            for chunk in self._chunks(features):
-                count = max(1, len(chunk[0]) // max(LONG_ROWS, 4 * features.n_columns))
-                pieces = (np.array_split(values, count) for values in chunk)
-                yield from (partial(Factor.of, *piece) for piece in zip(*pieces, strict=True))
-
-        return Factor.merge(side_by_side(jobs()))
+        return Factor.merge(factors_of(self._chunks(features)))
 
     def folds(self, gap: int) -> tuple[Fold, ...]:
         times: list[Ints] = []
@@ -173,20 +165,19 @@ class Training:
         return replace(self, runs=tuple(windows), sampled=True)
 
     @cached_property
-    def _joined_runs(self) -> tuple[Run, ...]:
-        """Windows of one series need no zero start, and run much faster end to end."""
-        if not self.in_time_order or len(self.runs) == 1:
-            return self.runs
-        fields = zip(*((run.inputs, run.targets, run.fitted) for run in self.runs), strict=True)
-        return (Run(*map(np.concatenate, fields)),)
+    def _end_to_end(self) -> tuple[Sequence[Floats], Floats, Mask]:
+        """Each run's inputs; then the targets, and the rows to fit, of one run after the other."""
+        fields = ((run.inputs, run.targets, run.fitted) for run in self.runs)
+        inputs, targets, fitted = zip(*fields, strict=True)
+        if len(inputs) == 1:
+            return inputs, targets[0], fitted[0]
+        # Windows of one series need no zero start, and run faster as one.
+        sequences = [np.concatenate(inputs)] if self.in_time_order else inputs
+        return sequences, np.concatenate(targets), np.concatenate(fitted)
 
     def _chunks(self, features: FeatureMap) -> Iterator[tuple[Floats, Floats]]:
-        noise, zero = self.noise(features), features.zero_state()
-        for run in self._joined_runs:
-            for rows, columns, _ in features.chunks(run.inputs, zero, noise=noise):
-                fitted = np.flatnonzero(run.fitted[rows])
-                if len(fitted):
-                    first, stop = fitted[0], fitted[-1] + 1
-                    unbroken = stop - first == len(fitted)
-                    kept = columns[first:stop] if unbroken else columns.T.take(fitted, axis=1).T
-                    yield kept, run.targets[rows][fitted]
+        inputs, targets, fitted = self._end_to_end
+        zero, noise = features.zero_state(), self.noise(features)
+        for rows, columns in features.chunks_of_each(inputs, zero, noise=noise):
+            if fitted[rows].any():
+                yield some_rows(columns, fitted[rows]), targets[rows][fitted[rows]]

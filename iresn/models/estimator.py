@@ -190,7 +190,7 @@ class ReservoirEstimator(Saveable, MultiOutputMixin, RegressorMixin, BaseEstimat
     def _outputs(self, inputs: Sequences, start: str) -> list[Floats]:
         state = self._start_state(start, inputs)
         with one_blas_thread():
-            return [self.fit_.network.run(sequence, state)[0] for sequence in inputs.arrays]
+            return self.fit_.network.run_each(inputs.arrays, state)
 
     def _start_state(self, start: str, inputs: Sequences | None) -> State | None:
         """The state to run from, where None is the zero state."""

@@ -74,8 +74,10 @@ def run_training_rows(
     `quickly` runs only as many last rows as any reservoir remembers.
     """
     sequences = [inputs.arrays[-1][-SAMPLE_ROWS:]] if quickly else inputs.arrays
-    runs = [network.run(sequence) for sequence in sequences]
-    return [outputs for outputs, _ in runs], None if inputs.listed else runs[0][1]
+    if inputs.listed:
+        return network.run_each(sequences), None
+    outputs, end = network.run(sequences[0])
+    return [outputs], end
 
 
 def _digest(rows: Floats) -> str:

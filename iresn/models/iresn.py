@@ -183,6 +183,10 @@ class IRESN(ReservoirEstimator):
         model._settle(step, chosen, every_row=False)
         return model
 
+    def so_far(self) -> Self:
+        """During `grow`: `at` the step that would be kept if growth ended now."""
+        return self.at(self._pending) if self._pending else self
+
     @property
     def fit_(self) -> Fit:
         self._settle_pending()

@@ -9,17 +9,19 @@ The leading part of R is the factor of the leading columns of H. One factor ther
 regression for every size that a growing network passes through.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from iresn.arrays import Floats, Ints, Mask
+from iresn.readout.threads import side_by_side
 
 _PANEL = 16  # LAPACK's block size
-LONG_ROWS, _WIDE = 1000, 256  # from here geqrf is as fast as geqrt, and lets other threads run
+_LONG_ROWS, _WIDE = 1000, 256  # from here geqrf is as fast as geqrt, and lets other threads run
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,7 @@ class Factor:
     def of(cls, columns: Floats, targets: Floats) -> Self:
         """From H (rows, columns) and T (rows, targets), with at least one row."""
         both = np.concatenate([columns.T, targets.T]).T
-        if len(both) >= LONG_ROWS and both.shape[1] >= _WIDE:
+        if len(both) >= _LONG_ROWS and both.shape[1] >= _WIDE:
             packed = lapack.dgeqrf(both, lwork=4 * _PANEL * both.shape[1], overwrite_a=True)[0]
         else:
             packed = lapack.dgeqrt(min(2 * _PANEL, *both.shape), both, overwrite_a=True)[0]
@@ -112,3 +114,16 @@ class Factor:
         outputs = (self.upper[:, :n] @ weights.reshape(n, -1)).reshape(-1, *weights.shape[1:])
         outputs -= self.upper[:, None, n:]
         return np.asarray(np.einsum("rst,rst->s", outputs, outputs))
+
+
+def factors_of(chunks: Iterable[tuple[Floats, Floats]]) -> Iterator[Factor]:
+    """Factors of chunks of H and T, made side by side, in pieces that suit the cache."""
+
+    def jobs() -> Iterator[Callable[[], Factor]]:
+        for chunk in chunks:
+            rows, n_columns = chunk[0].shape
+            count = max(1, rows // max(_LONG_ROWS, 4 * n_columns))
+            pieces = (np.array_split(values, count) for values in chunk)
+            yield from (partial(Factor.of, *piece) for piece in zip(*pieces, strict=True))
+
+    return side_by_side(jobs())

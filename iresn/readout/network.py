@@ -1,5 +1,6 @@
 """A trained network: input scaling, features and output weights."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,3 +50,12 @@ class Network:
         for rows, values, reached in self.features.chunks(scaled, end, self.reader()):
             outputs[rows], end = values, reached
         return outputs, end
+
+    def run_each(self, sequences: Sequence[Floats], state: State | None = None) -> list[Floats]:
+        """The outputs for sequences that each start from `state`, or from zero."""
+        scaled = [self.scaling.apply(inputs) for inputs in sequences]
+        start, ends = state or self.features.zero_state(), np.cumsum([len(u) for u in scaled])
+        outputs = np.empty((ends[-1], self.weights.shape[1]))
+        for rows, values in self.features.chunks_of_each(scaled, start, self.reader()):
+            outputs[rows] = values
+        return np.split(outputs, ends[:-1])

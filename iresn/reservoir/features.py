@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from iresn.arrays import Floats, Ints
-from iresn.reservoir.lanes import Noise
+from iresn.arrays import Floats, Ints, some_rows
+from iresn.reservoir.batches import batches, padded
+from iresn.reservoir.lanes import Noise, most_lanes
 from iresn.reservoir.reservoir import Reservoir
 from iresn.reservoir.signals import ONE, Layout, Signals
 
@@ -136,23 +137,9 @@ class FeatureMap:
 
         With `read_out`, only its outputs are kept, which is much faster.
         """
-        past = np.concatenate([state.recent_inputs, inputs])
-        flat, places = past.ravel(), self.lag_places[:, None]
-        held = np.empty(inputs.T.shape)
-        overshoot = self.receive(inputs.T, past[-len(inputs) - 1 : -1].T, held) - held
-        room = cache(lambda steps, lanes: Signals(self.layout, steps, lanes=lanes))
-
-        def read(states: Floats, rows: Ints) -> Floats:
-            signals = room(*rows.shape)
-            signals.lags[:] = flat.take(places + rows[:, None] * inputs.shape[1])
-            if signals.overshoot is not None:
-                signals.overshoot[:] = overshoot.take(rows, axis=1).swapaxes(0, 1)
-            signals.complete(states)
-            return read_out(signals) if read_out else signals.columns()
-
-        width = self._width(read_out)
-        values, end = self.reservoir.read(held.T, state.neurons, read, width, noise)
-        return values.T, State(end, past[len(inputs) :].copy())
+        values, end = self._run(inputs[None], state, read_out, noise)
+        recent = np.concatenate([state.recent_inputs, inputs])[len(inputs) :]
+        return values, State(end, recent.copy())
 
     def chunks(
         self,
@@ -162,12 +149,62 @@ class FeatureMap:
         noise: Noise | None = None,
     ) -> Iterator[tuple[slice, Floats, State]]:
         """`run` in pieces of bounded memory: each piece's rows, values and end state."""
-        a_row = self._width(read_out) + inputs.shape[1] + self.reservoir.n_neurons // 32
-        length = max(_MIN_CHUNK_ROWS, _CHUNK_VALUES // a_row)
+        length = self._chunk_rows(read_out)
         for first in range(0, len(inputs), length):
             rows = slice(first, first + length)
             values, state = self.run(inputs[rows], state, read_out, noise)
             yield rows, values, state
+
+    def chunks_of_each(
+        self,
+        sequences: Sequence[Floats],
+        state: State,
+        read_out: ReadOut | None = None,
+        noise: Noise | None = None,
+    ) -> Iterator[tuple[slice, Floats]]:
+        """`chunks` for sequences that each start from `state`; rows count on from one to the next.
+
+        Short sequences run side by side.
+        """
+        alone = noise is not None or self.reservoir.neuron.noisy or len(sequences) == 1
+        most_rows = 0 if alone else self._chunk_rows(read_out)
+
+        def pieces() -> Iterator[Floats]:
+            for batch in batches(sequences, most_rows, most_lanes(self.reservoir.n_neurons)):
+                if len(batch) == 1:
+                    yield from (each[1] for each in self.chunks(batch[0], state, read_out, noise))
+                else:
+                    inputs, given = padded(batch)
+                    yield some_rows(self._run(inputs, state, read_out)[0], given)
+
+        done = 0
+        for values in pieces():
+            yield slice(done, done := done + len(values)), values
+
+    def _run(
+        self, inputs: Floats, state: State, read_out: ReadOut | None, noise: Noise | None = None
+    ) -> tuple[Floats, Floats]:
+        """The values for inputs (sequences, rows, inputs), end to end, and the last neurons."""
+        (count, length, n_inputs), reach = inputs.shape, len(state.recent_inputs)
+        past = np.concatenate([state.recent_inputs[None].repeat(count, axis=0), inputs], axis=1)
+        flat, places = past.ravel(), self.lag_places[:, None]
+        now, before = (rows.reshape(-1, n_inputs).T for rows in (inputs, past[:, -length - 1 : -1]))
+        held = np.empty(now.shape)
+        overshoot = self.receive(now, before, held) - held
+        room = cache(lambda steps, lanes: Signals(self.layout, steps, lanes=lanes))
+
+        def read(states: Floats, rows: Ints) -> Floats:
+            signals = room(*rows.shape)
+            oldest = rows if count == 1 else rows + rows // length * reach
+            signals.lags[:] = flat.take(places + oldest[:, None] * n_inputs)
+            if signals.overshoot is not None:
+                signals.overshoot[:] = overshoot.take(rows, axis=1).swapaxes(0, 1)
+            signals.complete(states)
+            return read_out(signals) if read_out else signals.columns()
+
+        width = self._width(read_out)
+        values, end = self.reservoir.read(held.T, state.neurons, read, width, noise, count)
+        return values.T, end
 
     def receive(self, inputs: Floats, before: Floats, held: Floats) -> Floats:
         """The drive for inputs (inputs, rows). `held` gets a copy that is within the limits."""
@@ -195,6 +232,10 @@ class FeatureMap:
         """Where each lag is among the flattened inputs, from the oldest row that is reached."""
         reach, n_inputs = self.zero_state().recent_inputs.shape
         return np.asarray((reach - self.lags[:, 1]) * n_inputs + self.lags[:, 0])
+
+    def _chunk_rows(self, read_out: ReadOut | None) -> int:
+        a_row = self._width(read_out) + len(self.change_scale) + self.reservoir.n_neurons // 32
+        return max(_MIN_CHUNK_ROWS, _CHUNK_VALUES // a_row)
 
     def _width(self, read_out: ReadOut | None) -> int:
         return len(read_out(Signals(self.layout, lanes=1))) if read_out else self.n_columns

@@ -48,11 +48,14 @@ class Group:
         return states
 
 
+def most_lanes(n_neurons: int) -> int:
+    return max(16, _CACHED_VALUES // (2 * max(n_neurons, 1)))
+
+
 def count_lanes(rows: int, longest_memory: int, n_neurons: int, run_up: int) -> int:
     """Balance NumPy's cost per step against the `run_up`, the neuron updates before each lane."""
     per_step = _STEP_OVERHEAD + _NEURON_OVERHEAD * n_neurons
-    most = max(16, _CACHED_VALUES // (2 * max(n_neurons, 1)))
-    lanes = max(1, min(round(sqrt(rows * per_step / max(run_up, 1))), most))
+    lanes = max(1, min(round(sqrt(rows * per_step / max(run_up, 1))), most_lanes(n_neurons)))
     lanes = lanes if lanes < 6 else 8 * round(lanes / 8)  # processors take eight at a time
     steps = rows / lanes + longest_memory + lanes * run_up / per_step
     return lanes if steps < 0.7 * rows else 1  # a step of a single lane is cheaper
@@ -84,6 +87,12 @@ class TimeLoop:
                 break
             if sweeps.run(lane, sweeps.checks[-1, :, lane - 1 : -1].copy()):
                 break
+        return sweeps.values, sweeps.end
+
+    def run_apart(self, inputs: Floats, start: Floats, lanes: int) -> tuple[Floats, Floats]:
+        """`run`, where the inputs are so many equally long sequences, each from `start`."""
+        sweeps = _Sweeps(self, inputs, lanes, 0)
+        sweeps.run(0, start[:, None].repeat(lanes, axis=1))
         return sweeps.values, sweeps.end
 
 

@@ -128,22 +128,34 @@ class Reservoir:
         return self.read(inputs, start, lambda states, rows: states, self.n_neurons)[0].T
 
     def read(
-        self, inputs: Floats, start: Floats, reader: Reader, width: int, noise: Noise | None = None
+        self,
+        inputs: Floats,
+        start: Floats,
+        reader: Reader,
+        width: int,
+        noise: Noise | None = None,
+        sequences: int = 1,
     ) -> tuple[Floats, Floats]:
-        """What `reader` makes of the states, of shape (width, rows), and the last state."""
-        lanes = 1
-        if noise is None and not self.neuron.noisy and len(inputs) >= _FEWEST_ROWS_FOR_LANES:
-            memories = self._memories
-            run_up = int(memories.mean() * self.n_neurons)
-            lanes = count_lanes(len(inputs), int(memories.max()), self.n_neurons, run_up)
-        groups = self._groups if lanes > 1 else [self._whole()]
-        return TimeLoop(groups, reader, width, noise).run(inputs, start, lanes)
+        """What `reader` makes of the states, of shape (width, rows), and the last state.
+
+        The inputs may be several equally long `sequences`, which each begin at `start`.
+        """
+        repeatable = noise is None and not self.neuron.noisy
+        if repeatable and sequences == 1 and (lanes := self._count_lanes(len(inputs))) > 1:
+            return TimeLoop(self._groups, reader, width).run(inputs, start, lanes)
+        return TimeLoop([self._whole()], reader, width, noise).run_apart(inputs, start, sequences)
 
     def step(self, received: Floats, states: Floats) -> Floats:
         """The next states (neurons, lanes), for inputs (inputs, lanes) above a row of ones."""
         new: Floats = self._drive_weights.dot(received)
         self._step(new, states)
         return new
+
+    def _count_lanes(self, rows: int) -> int:
+        if rows < _FEWEST_ROWS_FOR_LANES:
+            return 1
+        run_up = int(self._memories.mean() * self.n_neurons)
+        return count_lanes(rows, int(self._memories.max()), self.n_neurons, run_up)
 
     @cached_property
     def _memories(self) -> Ints:

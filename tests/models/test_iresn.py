@@ -38,7 +38,7 @@ def test_the_order_and_the_form_of_sequences_do_not_matter(make):
     other = make().fit([u.tolist() for u in inputs[::-1]], [y.tolist() for y in targets[::-1]])
     np.testing.assert_array_equal(model.coef_, other.coef_)
     for sequence, outputs in zip(inputs, model.predict(inputs), strict=True):
-        np.testing.assert_array_equal(outputs, model.predict(sequence, start="zero"))
+        np.testing.assert_allclose(outputs, model.predict(sequence, start="zero"), atol=1e-9)
 
 
 def test_each_sequence_is_washed_out(make):
@@ -290,3 +290,12 @@ def test_a_history_that_is_measured_late_is_that_of_the_fit_and_keeps_no_rows(tm
     for model in (changed, pickle.loads(content), load(tmp_path / "model")):
         assert [step.error for step in model.history_] == expected
     assert not hasattr(fixed(), "history_")
+
+
+def test_so_far_is_the_network_that_growth_would_keep():
+    model = IRESN(k_max=40, growth="random", patience=3, random_state=0)
+    for step in model.grow(NOISE[:80], ECHO[:80] + 0.2 * NOISE[100:180]):
+        early = model.so_far()
+        assert early.n_neurons_ == 5 * step.best_k
+    assert step.best_k < step.k
+    np.testing.assert_array_equal(early.coef_, model.coef_)

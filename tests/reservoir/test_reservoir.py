@@ -141,3 +141,23 @@ def test_steps_lanes_and_outputs_alone_all_give_the_plain_columns(leak, squared)
     stepped = [stepper.step(np.column_stack([row, -row])).columns()[:, 0] for row in inputs]
     np.testing.assert_allclose(stepped, expected, rtol=0, atol=1e-12)
     np.testing.assert_allclose(stepper.state.neurons, end.neurons, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "bitstream"])
+def test_sequences_side_by_side_give_what_each_gives_alone(activation):
+    rng = np.random.default_rng(0)
+    features = replace(
+        FeatureMap.of(make([5, 5], leak=0.3, activation=activation), [(0, 4), (1, 0)]),
+        change_scale=np.array([0, 0.5]),
+        limits=np.array([[-1.0, -1], [1, 1]]),
+        slopes=rng.normal(size=(12, 2)),
+    )
+    lengths = [1, 7, 40, 40, 3, 300, 1, 1, 1, 1, 2100, 5, 33]
+    sequences = [rng.normal(size=(length, 2)) for length in lengths]
+    start = features.run(rng.normal(size=(9, 2)), features.zero_state())[1]
+    expected = np.concatenate([features.run(inputs, start)[0] for inputs in sequences])
+    pieces = list(features.chunks_of_each(sequences, start))
+    assert sum(len(values) for _, values in pieces) == len(expected)
+    assert (len(pieces) < len(sequences) / 2) == (activation == "tanh")
+    for rows, values in pieces:
+        np.testing.assert_allclose(values, expected[rows], rtol=0, atol=1e-12)

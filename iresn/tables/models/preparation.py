@@ -68,12 +68,17 @@ class Prepared:
         readouts = [self.design.horizons.index(horizon) for horizon in self.grown_horizons]
         return self.inputs[rows], self.targets[rows, readouts if len(readouts) > 1 else readouts[0]]
 
-    def grow(self, progress: Progress | None = None) -> IRESN:
-        """The second stage: a network grown on the training rows."""
+    def grow(self, progress: Progress | None = None, *, every_row: bool = True) -> IRESN:
+        """The second stage: a network grown on the training rows.
+
+        `finish` trains its own weights, so for that a long series needs none from `every_row`.
+        """
         network = IRESN(**self.settings)
         for step in network.grow(self.u_train, self.y_train, progress):
             if progress:
                 progress(f"Growing: step {step.k}, {counted(step.n_neurons, 'neuron')}")
+            if step.stop_reason and not every_row:
+                return network.so_far()
         return network
 
 

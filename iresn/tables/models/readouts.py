@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from iresn.arrays import Floats, Ints, Mask
+from iresn.arrays import Floats, Ints, Mask, some_rows
 from iresn.growth.training import Training
 from iresn.models.baselines import choose_readout
-from iresn.readout.factor import Factor
+from iresn.readout.factor import Factor, factors_of
 from iresn.readout.network import Network
 from iresn.readout.threads import one_blas_thread
 from iresn.reservoir.features import FeatureMap, State
@@ -17,6 +18,7 @@ from iresn.reservoir.reservoir import Reservoir
 from iresn.reservoir.scaling import Scaling
 
 _SEARCHED_HORIZONS = 5
+_FEW_ROWS = 8  # times the columns; so few are factored in one go
 
 Lags = Sequence[tuple[int, int]]
 
@@ -57,11 +59,11 @@ class Readouts:
             for rows, columns, reached in chunks:
                 state, wanted = reached, targets[rows]
                 measured = ~np.isnan(wanted)
-                complete = measured.all(axis=1)
-                shared = _with_rows(shared, columns[complete], wanted[complete])
-                for number, readout in enumerate(each):
-                    own = measured[:, number] & ~complete
-                    new = columns[own][:, readout.columns], wanted[own, number, None]
+                complete = np.asarray(measured.all(axis=1))
+                shared = _with_rows(shared, some_rows(columns, complete), wanted[complete])
+                for number in np.flatnonzero(measured[~complete].any(axis=0)).tolist():
+                    readout, own = each[number], measured[:, number] & ~complete
+                    new = some_rows(columns, own)[:, readout.columns], wanted[own, number, None]
                     each[number] = replace(readout, own_rows=_with_rows(readout.own_rows, *new))
             weights = np.zeros_like(self.network.weights)
             for number, readout in enumerate(each):
@@ -118,6 +120,8 @@ def _searched(count: int) -> Iterator[int]:
 def _with_rows(factor: Factor | None, columns: Floats, targets: Floats) -> Factor | None:
     if not len(columns):
         return factor
+    if len(columns) > _FEW_ROWS * columns.shape[1]:
+        return Factor.merge(chain([factor] if factor else [], factors_of([(columns, targets)])))
     if factor is not None:
         columns = np.vstack([factor.upper[:, : factor.n_columns], columns])
         targets = np.vstack([factor.upper[:, factor.n_columns :], targets])

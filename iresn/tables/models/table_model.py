@@ -56,7 +56,7 @@ class TableModel(Saveable, BaseEstimator):  # type: ignore[misc]
                 "For arrays u and y, use IRESN."
             )
         prepared = self.prepare(data)
-        return self.finish(prepared, prepared.grow(progress), progress)
+        return self.finish(prepared, prepared.grow(progress, every_row=False), progress)
 
     def prepare(self, data: Data) -> Prepared:
         """Split the rows, and choose and clean the inputs. The model is unchanged."""
