@@ -21,7 +21,8 @@ from iresn.arrays import Floats, Ints, Mask
 from iresn.readout.threads import side_by_side
 
 _PANEL = 16  # LAPACK's block size
-_LONG_ROWS, _WIDE = 1000, 256  # from here geqrf is as fast as geqrt, and lets other threads run
+_PIECE_ROWS = 1000
+_LONG, _WIDE = 300, 256  # from here geqrf is as fast as geqrt, and lets other threads run
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class Factor:
     def of(cls, columns: Floats, targets: Floats) -> Self:
         """From H (rows, columns) and T (rows, targets), with at least one row."""
         both = np.concatenate([columns.T, targets.T]).T
-        if len(both) >= _LONG_ROWS and both.shape[1] >= _WIDE:
+        if len(both) >= _LONG and both.shape[1] >= _WIDE:
             packed = lapack.dgeqrf(both, lwork=4 * _PANEL * both.shape[1], overwrite_a=True)[0]
         else:
             packed = lapack.dgeqrt(min(2 * _PANEL, *both.shape), both, overwrite_a=True)[0]
@@ -122,7 +123,7 @@ def factors_of(chunks: Iterable[tuple[Floats, Floats]]) -> Iterator[Factor]:
     def jobs() -> Iterator[Callable[[], Factor]]:
         for chunk in chunks:
             rows, n_columns = chunk[0].shape
-            count = max(1, rows // max(_LONG_ROWS, 4 * n_columns))
+            count = max(1, rows // max(_PIECE_ROWS, 4 * n_columns))
             pieces = (np.array_split(values, count) for values in chunk)
             yield from (partial(Factor.of, *piece) for piece in zip(*pieces, strict=True))
 

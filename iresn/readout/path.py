@@ -1,7 +1,7 @@
 """The errors of ridge readouts over the sizes of a growing H and over c."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.linalg import blas
 from iresn.arrays import Floats, Ints, Mask
 from iresn.readout.factor import Factor
 from iresn.readout.folds import Fold
-from iresn.readout.threads import one_blas_thread
+from iresn.readout.threads import one_blas_thread, side_by_side
 
 _TRUSTED = 1e-3  # the largest relative error in 1 - g for which a LOO value is given
 
@@ -131,10 +131,11 @@ class RidgePath:
         """A factor for each stretch of rows between the edges of the folds, by its first row."""
         spans = [span for fold in self.folds for span in (fold.held, fold.excluded)]
         edges = sorted({edge for span in spans for edge in (span.start, span.stop)})
-        return {
-            first: Factor.of(self._columns(slice(first, stop)), self.targets[first:stop])
-            for first, stop in pairwise(edges)
-        }
+        jobs = (partial(self._factor, slice(*ends)) for ends in pairwise(edges))
+        return dict(zip(edges[:-1], side_by_side(jobs), strict=True))
+
+    def _factor(self, rows: slice) -> Factor:
+        return Factor.of(self._columns(rows), self.targets[rows])
 
     @cached_property
     def _whole(self) -> Factor:
