@@ -1,13 +1,18 @@
 """Runs a page's jobs one at a time, skipping those that a newer one has made stale."""
 
+import asyncio
+import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import panel as pn
 
 from iresn.errors import InputError
+from iresn.growth.settings import Progress
 from iresn.ui.browser import Browser
+from iresn.ui.sharing import Result, in_own_thread
 
-Job = Callable[[], Awaitable[None]]
+Work = Callable[[], Awaitable[None]]
 
 
 class _Stale(Exception):
@@ -15,41 +20,64 @@ class _Stale(Exception):
 
 
 class Latest:
-    """`failed` is given a sentence when a job fails."""
+    """`failed` is given a sentence, in a frame, when the job that is wanted fails."""
 
     def __init__(self, browser: Browser, failed: Callable[[str], None]) -> None:
         self._browser = browser
         self._failed = failed
-        self._next: Job | None = None
-        self._busy = False
+        self._next: Work | None = None
+        self._busy = self._outdated = False
 
-    def run(self, job: Job) -> None:
-        self._next = job
+    def run(self, job: Work) -> None:
+        self._next, self._outdated = job, True
         if not self._busy:
             self._busy = True
             pn.state.execute(self._work)
 
+    def cancel(self) -> None:
+        self._next, self._outdated = None, True
+
     def check(self) -> None:
-        """Ends the job that calls it, from any thread, if a newer one waits or the tab is gone."""
-        if self._next or not self._browser.connected:
+        """Ends the job that calls it, from any thread, if it is outdated or the tab is gone."""
+        if self._stale:
             raise _Stale
+
+    async def compute(self, work: Callable[[Progress], Result], say: Progress) -> Result:
+        """For a job's long work, in a thread. It is checked at each message, which `say` gets."""
+        loop = asyncio.get_running_loop()
+
+        def progress(message: str) -> None:
+            self.check()
+            loop.call_soon_threadsafe(self._tell, say, message)
+
+        self.check()
+        result = await in_own_thread(work, progress)
+        self.check()
+        return result
+
+    @property
+    def _stale(self) -> bool:
+        return self._outdated or not self._browser.connected
+
+    def _tell(self, listener: Callable[[str], None], message: str) -> None:
+        if not self._stale:
+            with self._browser.frame():
+                listener(message)
 
     async def _work(self) -> None:
         try:
             while self._next:
-                job, self._next = self._next, None
+                job, self._next, self._outdated = self._next, None, False
                 await self._try(job)
         finally:
             self._busy = False
 
-    async def _try(self, job: Job) -> None:
+    async def _try(self, job: Work) -> None:
         try:
-            await job()
-        except _Stale:
-            pass
+            with suppress(_Stale):
+                await job()
+        except InputError as error:
+            self._tell(self._failed, str(error))
         except Exception as error:
-            expected = isinstance(error, InputError)
-            with self._browser.frame():
-                self._failed(str(error) if expected else f"It could not be computed: {error!r}")
-            if not expected and not self._next:
-                raise
+            logging.getLogger(__name__).exception("A page's job failed.")
+            self._tell(self._failed, f"That failed unexpectedly: {error!r}")

@@ -22,7 +22,6 @@ from iresn.ui.inspect import sections
 from iresn.ui.inspect.sidebar import GROWN, Sidebar
 from iresn.ui.latest import Latest
 from iresn.ui.settings import make_model
-from iresn.ui.sharing import in_own_thread
 from iresn.ui.store import Store
 
 
@@ -96,14 +95,7 @@ class InspectPage:
 
     def _inspect(self, doing: str, about: str, find: Callable[[Progress], Subject]) -> None:
         async def job() -> None:
-            loop = asyncio.get_running_loop()
-
-            def progress(message: str) -> None:
-                self._latest.check()
-                loop.call_soon_threadsafe(self._announce, doing, message)
-
-            subject = await in_own_thread(find, progress)
-            self._latest.check()
+            subject = await self._latest.compute(find, partial(self._announce, doing))
             seen = await asyncio.to_thread(Inspection.of, subject.model, subject.task)
             self._latest.check()
             with self._browser.frame():
