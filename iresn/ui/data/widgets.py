@@ -34,7 +34,8 @@ class Upload(pmui.FileInput):  # type: ignore[misc]
     def __init__(
         self, store: Store, browser: Browser, take: Callable[[File], None], **params: Any
     ) -> None:
-        limits = {"max_file_size": MAX_BYTES, "chunk_size": 2_000_000}
+        # The widget's MB is 2**20 bytes. So it names our limit, and the reader refuses the rest.
+        limits = {"max_file_size": MAX_BYTES // 10**6 * 2**20, "chunk_size": 2_000_000}
         super().__init__(uploaded_label=params["label"], **BUTTON | limits | params)
         self._store, self._browser, self._take = store, browser, take
         self._arrived = BytesIO()
@@ -59,9 +60,7 @@ class Upload(pmui.FileInput):  # type: ignore[misc]
             super()._handle_msg(msg)
             return
         with self._browser.frame():
-            self._store.notice = (
-                f"The file was not uploaded; the limit is {MAX_BYTES / 1e6:.0f} MB. {msg['error']}"
-            )
+            self._store.notice = f"The file was not uploaded. {msg['error']}"
 
 
 def download(label: str, filename: str, make: Callable[[], bytes | str], **params: Any) -> Any:
