@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: serve lab test lint bench
 
 serve: .venv/installed
-	$(BIN)/panel serve dashboards/app.py --address 127.0.0.1 --show
+	$(BIN)/panel serve dashboards/app.py --address 127.0.0.1 --warm --show
 
 lab: .venv/installed-notebooks
 	$(BIN)/jupyter lab notebooks --allow-root

@@ -2,11 +2,13 @@
 
     python benchmarks/dashboard.py
 
-It starts `panel serve dashboards/app.py` and takes every time inside the browser. Each tab has an
+It starts its own servers and takes every time but theirs inside the browser. Each tab has an
 empty cache. Run it on an idle machine: the server and the browser share the cores.
 """
 
 import sys
+import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -14,6 +16,11 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "ui"))
 import driver
 
 REPEATS = 3
+SERVERS = {
+    "iresn serve": driver.iresn_server,
+    "make serve": partial(driver.panel_server, options=["--warm"]),
+    "panel serve, without --warm": driver.panel_server,
+}
 
 # Notes each click, the moment all plots have painted, and what each later frame shows.
 RECORDER = """
@@ -37,11 +44,27 @@ watch()
 """
 
 
-def measure(browser, url):
+def painted_tab(browser, url):
     tab = driver.Tab(browser)
     tab.page.add_init_script(RECORDER)
     tab.page.goto(url)
     tab.page.wait_for_function("timing.painted !== null", polling=200)
+    return tab
+
+
+def first_paint(browser, start_server):
+    """Seconds until a new server listens, and from the first request until the plots show."""
+    start = time.perf_counter()
+    with start_server() as server:
+        listening = time.perf_counter() - start
+        tab = painted_tab(browser, server.url)
+        painted = tab.page.evaluate("timing.painted") / 1000
+        tab.page.close()
+    return listening, painted
+
+
+def measure(browser, url):
+    tab = painted_tab(browser, url)
     tab.wait_until_ready()
     tab.page.locator(".tiles").evaluate("tiles => { window.summary = tiles.parentNode }")
     figures = {"plots painted (s)": tab.page.evaluate("timing.painted") / 1000}
@@ -96,12 +119,14 @@ def since_click(tab):
 
 
 def main():
-    with driver.chromium() as browser, driver.panel_server() as server:
-        for i, name in enumerate(sys.argv[1:] or ["narma10", "lorenz"]):
+    with driver.chromium() as browser, SERVERS["make serve"]() as server:
+        print(f"a new server: median of {REPEATS}")
+        for name, start_server in SERVERS.items():
+            times = [first_paint(browser, start_server) for _ in range(REPEATS)]
+            listening, painted = map(median, zip(*times, strict=True))
+            print(f"  {name}: listens after {listening:.2f} s, plots painted {painted:.2f} s later")
+        for name in sys.argv[1:] or ["narma10", "lorenz"]:
             url = f"{server.url}?data={name}"
-            if i == 0:
-                cold = measure(browser, url)["plots painted (s)"]
-                print(f"plots painted on a new server, which has its imports to do: {cold:.2f} s")
             runs = [measure(browser, url) for _ in range(REPEATS)]
             print(f"{name}: median (least, most) of {REPEATS}")
             for figure in runs[0]:

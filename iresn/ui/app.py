@@ -1,8 +1,10 @@
 """The entry point of a browser session."""
 
+from importlib import import_module
 from typing import Any
 
 import panel as pn
+from bokeh.settings import settings
 from jinja2 import Template
 
 from iresn.ui import guard
@@ -17,14 +19,26 @@ _REFUSAL_PAGE = Template(f"<!DOCTYPE html><title>{TITLE}</title><p>{guard.REFUSA
 _RUSH = Rush()
 
 
+def warm_up() -> None:
+    """Imports what the first page needs, so that the first tab does not wait for that."""
+    for name in ("iresn.ui.grow.page", "iresn.models.iresn"):
+        import_module(name)
+
+
+def _prepare_server() -> None:
+    prepare_memory()
+    deliver_every_message()
+    settings.perform_document_validation.set_value(False)  # it walks each new page, only to log
+
+
 def session_view() -> Any:
     """The dashboard for the current session, or a refusal if its browser is on another machine."""
     document = pn.state.curdoc
     request = document.session_context.request
-    # A server that warms up builds a session that no browser asked for.
-    if guard.is_allowed(getattr(request, "remote_ip", ""), getattr(request, "host", "")):
-        prepare_memory()
-        deliver_every_message()
+    if not hasattr(request, "remote_ip"):  # `panel serve --warm`, with no browser behind it
+        warm_up()
+    elif guard.is_allowed(request.remote_ip, request.host):
+        _prepare_server()
         wait_for_slow_tab()
         pn.state.on_session_destroyed(return_memory)
         return Shell(in_turn=_RUSH.arrive()).view

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -54,9 +54,8 @@ class Rush:
     def arrive(self) -> bool:
         """Whether the request before this one has only just been answered."""
         rushed = time.monotonic() - self._answered < _RUSH_SECONDS
-        with suppress(RuntimeError):  # a server that warms up has no loop yet
-            asyncio.get_running_loop().call_soon(self._note_answer)
-            self._answered = math.inf
+        asyncio.get_running_loop().call_soon(self._note_answer)
+        self._answered = math.inf
         return rushed
 
     def _note_answer(self) -> None:

@@ -60,9 +60,13 @@ def python_server(arguments, path="/", python=sys.executable):
             process.wait()
 
 
-def panel_server(script=ROOT / "dashboards" / "app.py"):
-    command = ["-m", "panel", "serve", str(script), "--address", "127.0.0.1", "--port"]
+def panel_server(script=ROOT / "dashboards" / "app.py", options=()):
+    command = ["-m", "panel", "serve", str(script), *options, "--address", "127.0.0.1", "--port"]
     return python_server(lambda port: [*command, str(port)], f"/{script.stem}")
+
+
+def iresn_server():
+    return python_server(lambda port: ["-c", f"from iresn.ui.server import serve; serve({port})"])
 
 
 def _listening(port):

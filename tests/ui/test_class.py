@@ -28,7 +28,7 @@ DRAWN = {
 }
 # The real app, which also logs when a session's state or a figure is made and freed.
 _SERVE = """
-import os, weakref
+import os, sys, weakref
 os.environ["IRESN_ALLOW_REMOTE"] = "1"
 from bokeh.plotting import figure
 from panel.command import main
@@ -42,6 +42,7 @@ def log_lives(kind, name):
         weakref.finalize(self, print, name, "freed", flush=True)
     kind.__init__ = init
 
+sys.addaudithook(lambda event, about: event == "import" and print("imported", about[0], flush=True))
 log_lives(store.Store, "store")
 log_lives(figure, "figure")
 document.GC_DEBOUNCE = memory._COLLECTED_SECONDS = 0.3
@@ -61,7 +62,7 @@ def server():
             "unused-session-lifetime": 200,
             "check-unused-sessions": 100,
         }
-        flags = [f"--{name}={value}" for name, value in options.items()]
+        flags = [f"--{name}={value}" for name, value in options.items()] + ["--warm"]
         return ["-c", _SERVE, "serve", str(driver.ROOT / "dashboards" / "app.py"), *flags]
 
     with driver.python_server(arguments, "/app") as running:
@@ -87,6 +88,12 @@ def run(scenario):
     # A thread of its own, since Playwright keeps a loop running in the main one.
     with ThreadPoolExecutor(1) as pool:
         pool.submit(asyncio.run, asyncio.wait_for(scenario(), 120)).result()
+
+
+def test_a_warm_server_has_done_its_imports_before_any_tab(server):
+    before_listening = server.log().split("Bokeh app running")[0]
+    assert "imported sklearn" in before_listening
+    assert "store made" not in before_listening
 
 
 def test_without_the_password_there_is_no_page_no_socket_and_no_session(server):

@@ -9,10 +9,7 @@ from . import driver
 
 
 def test_serve_runs_the_app_from_any_folder(open_tab):
-    def arguments(port):
-        return ["-c", f"from iresn.ui.server import serve; serve({port})"]
-
-    with driver.python_server(arguments) as server:
+    with driver.iresn_server() as server:
         tab = open_tab("data=phosphorus", url=server.url)
         tab.wait_until_ready()
         tab.page.close()
