@@ -21,10 +21,10 @@ PASSWORD = secrets.token_hex()
 DRAWN = {
     "grow": "Ready: press Grow",
     "data": "status idle",
-    "compare": "last value",
+    "compare": "The slanted rows",
     "inspect": "On rows that the model never saw",
     "lab": "NRMSE, new rows",
-    "closed-loop": "Step 1 ",
+    "closed-loop": "Stays in range",
 }
 # The real app, which also logs when a session's state or a figure is made and freed.
 _SERVE = """
@@ -152,7 +152,8 @@ def test_nothing_of_a_closed_tab_stays_in_memory_whatever_pages_it_opened(server
         return server.log().count(f"{name} made") - server.log().count(f"{name} freed")
 
     async def scenario():
-        tab = await LightTab.open(f"{server.url}?k_max=2", log_in(server, PASSWORD))
+        link = f"{server.url}?k_max=2&system=henon&model=ngrc"
+        tab = await LightTab.open(link, log_in(server, PASSWORD))
         for number, key in enumerate(PAGES):
             tab.turn_to(number)
             await tab.until_shown(DRAWN[key])

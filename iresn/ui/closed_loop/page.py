@@ -77,7 +77,8 @@ class ClosedLoopPage:
             await self._browser.ready()
             self._latest.check()
             self._runs.append(run)
-            with self._browser.frame():
+            # The first labels each axis, and Bokeh would walk the page for each label.
+            with self._browser.frame(), pn.io.hold(freeze=len(self._runs) == 1):
                 self._draw(run, grows=k is not None)
                 if k is not None:
                     self._announce(f"Step {k} of at most {model.k_max}.")

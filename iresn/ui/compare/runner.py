@@ -177,6 +177,8 @@ class Runner(param.Parameterized):  # type: ignore[misc]
                 self._outputs_stale = False
                 if self.results and not (comparison := self.results.comparison).swept:
                     async with _REFITTING.turn():
+                        if not self._browser.connected:
+                            return
                         outputs = await in_own_thread(comparison.first_predictions, self.drawn)
                     await wait_to_draw()
                     current = self.results and self.results.comparison is comparison
