@@ -51,8 +51,8 @@ class FakeComparison:
             self._running.remove(self)
 
 
-async def waits(comparison, browser):
-    return [waiting async for waiting in trials.follow(comparison, browser, lambda: True)]
+async def waits(comparison, browser, kind=None):
+    return [waiting async for waiting in trials.follow(comparison, browser, lambda: True, kind)]
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +74,21 @@ def test_comparisons_run_two_at_a_time_and_endless_ones_make_way(monkeypatch):
         greedy.connected = False
         await asyncio.gather(*endless)
         assert not running
+
+    run(scenario)
+
+
+def test_comparisons_of_one_kind_run_one_at_a_time_and_leave_room_for_another():
+    async def scenario():
+        running, greedy = set(), new_browser()
+        endless = [waits(FakeComparison(running), greedy, "same") for _ in range(3)]
+        endless = asyncio.gather(*endless)
+        while not running:
+            await asyncio.sleep(0.002)
+        assert not any(await waits(FakeComparison(set(), 20), new_browser(), "other"))
+        assert len(running) == 1
+        greedy.connected = False
+        await endless
 
     run(scenario)
 

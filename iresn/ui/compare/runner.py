@@ -145,7 +145,9 @@ class Runner(param.Parameterized):  # type: ignore[misc]
     async def _run(self) -> None:
         assert self.results is not None
         attempt, comparison, shown = self._attempt, self.results.comparison, None
-        async for waiting in follow(comparison, self._browser, lambda: attempt == self._attempt):
+        kind = self.choices if isinstance(self.choices.source, str) else None
+        waits = follow(comparison, self._browser, lambda: attempt == self._attempt, kind)
+        async for waiting in waits:
             if waiting != self.waiting:
                 self._show(waiting=waiting)
             if (trials := comparison.trials) != shown and self._loaded:
