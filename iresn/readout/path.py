@@ -53,9 +53,12 @@ class RidgePath:
         self.known: dict[tuple[str, float], Floats] = {}
 
     def weights(self, size: int, ridge: float) -> Floats:
-        """Equation 9 on the first `size` columns."""
-        with one_blas_thread():
-            return self._whole.leading(size).penalize(ridge, self.penalized[:size]).weights()
+        """Equation 9 on the first `size` columns, where that is one of the `sizes`."""
+        return self._every_size(ridge)[:size, self.sizes.tolist().index(size)].copy()
+
+    @_once_per_ridge
+    def _every_size(self, ridge: float) -> Floats:
+        return self._weights(self._whole, ridge)
 
     @_once_per_ridge
     def residuals(self, ridge: float) -> Floats:
@@ -64,7 +67,7 @@ class RidgePath:
 
     @_once_per_ridge
     def train(self, ridge: float) -> Floats:
-        return self._squared_errors(self._whole, self._whole, ridge) / self.targets.size
+        return self._whole.squared_errors(self._every_size(ridge)) / self.targets.size
 
     def blocked(self, ridge: float) -> Floats:
         """The error on each contiguous fold of the readout fitted without it."""
@@ -73,7 +76,7 @@ class RidgePath:
     @_once_per_ridge
     def by_fold(self, ridge: float) -> Floats:
         """Each fold's share of `blocked`, of shape (folds, sizes)."""
-        errors = [self._squared_errors(fitted, held, ridge) for fitted, held in self._splits]
+        errors = [held.squared_errors(self._weights(rest, ridge)) for rest, held in self._splits]
         return np.array(errors) / self.targets.size
 
     def weights_by_fold(self, ridge: float) -> Floats:
@@ -116,9 +119,6 @@ class RidgePath:
         for before, row in pairwise(sums):  # several times faster than cumsum along this axis
             row += before
         return sums
-
-    def _squared_errors(self, fitted: Factor, scored: Factor, ridge: float) -> Floats:
-        return scored.squared_errors(self._weights(fitted, ridge))
 
     def _weights(self, fitted: Factor, ridge: float) -> Floats:
         return fitted.penalize(ridge, self.penalized).weights_by_size(self.sizes)
