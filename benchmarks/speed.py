@@ -24,8 +24,8 @@ Work = Callable[[], object]
 
 
 def ours(neurons: int, **settings: object) -> IRESN:
-    given = {"growth": "random", "ridge": RIDGE} | settings
-    return IRESN(k_max=neurons // 5, patience=None, washout=WASHOUT, random_state=0, **given)
+    given = {"growth": "random", "ridge": RIDGE, "random_state": 0} | settings
+    return IRESN(k_max=neurons // 5, patience=None, washout=WASHOUT, **given)
 
 
 def reservoirpy(neurons: int, density: float, rows: int = 3000):
@@ -52,18 +52,19 @@ def race(title: str, neurons: int, own: dict[str, Work], peers: dict[str, Callab
             print(f"  {peer}, {label}: {1e3 * theirs:.1f} ms, {ratios}")
 
 
-def both_kinds(neurons: int, **settings: object) -> dict[str, IRESN]:
+def both_kinds(neurons: int, seeds: int = 1, **settings: object) -> dict[str, IRESN]:
     """A guided network also has squares, lags and leaks, so it has more to compute a neuron."""
-    guided = ours(neurons, growth="guided", **settings).fit(U[:3000], Y[:3000])
-    return {
-        "iresn": ours(neurons, **settings).fit(U[:3000], Y[:3000]),
-        f"guided ({guided.n_neurons_} neurons, {len(guided.coef_[0])} columns)": guided,
-    }
+    models = {"iresn": ours(neurons, **settings).fit(U[:3000], Y[:3000])}
+    for seed in range(seeds):
+        model = ours(neurons, growth="guided", random_state=seed, **settings)
+        size = model.fit(U[:3000], Y[:3000]).n_neurons_
+        models[f"guided {seed} ({size} neurons, {len(model.coef_[0])} columns)"] = model
+    return models
 
 
-def predicting(neurons: int, rows: int) -> None:
+def predicting(neurons: int, rows: int, seeds: int = 1) -> None:
     u = U[:rows]
-    own = {name: partial(model.predict, u) for name, model in both_kinds(neurons).items()}
+    own = {name: partial(model.predict, u) for name, model in both_kinds(neurons, seeds).items()}
     peers = {
         "ReservoirPy": lambda density: partial(reservoirpy(neurons, density).run, u),
         "rclib": lambda density: partial(cpp(neurons, density).predict, u),
@@ -108,8 +109,9 @@ def generating(neurons: int) -> None:
 
 
 if __name__ == "__main__":
-    for size in [(300, 3000), (300, 64_000), (1000, 64_000)]:
-        predicting(*size)
+    predicting(300, 3000, seeds=7)  # on a short series, the time depends on the slowest blocks
+    predicting(300, 64_000)
+    predicting(1000, 64_000)
     fitting(300, 3000)
     fitting(300, 64_000)
     streaming(300)

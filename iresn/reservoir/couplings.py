@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from iresn.arrays import Floats, spans
-from iresn.reservoir.steps import Step
+from iresn.reservoir.steps import Steps, one_by_one
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,21 +22,21 @@ class Lateral:
     sizes: tuple[int, ...]
     in_turn: bool
 
-    def wrap(self, alone: Step) -> Step:
+    def wrap(self, alone: Steps) -> Steps:
         size = len(self.matrix)
         turns = spans(self.sizes if self.in_turn else (size,))
         stages = [(rows, self.matrix[rows]) for rows in turns if self.matrix[rows].any()]
 
         def step(new: Floats, state: Floats) -> None:
             drive = new.copy()
-            alone(new, state)
+            alone(new[None], state)
             for rows, weights in stages:
                 coupled = drive.copy()
                 coupled[rows] += weights @ new[:size]
-                alone(coupled, state)
+                alone(coupled[None], state)
                 new[rows] = coupled[rows]
 
-        return step
+        return one_by_one(step)
 
     def contraction(self, own: Floats, gains: Floats) -> float:
         """The spectral radius of the matrix that bounds each block's distance after a step.
@@ -73,13 +73,13 @@ class Hierarchy:
         places, count = spans((*neurons, *outputs[:-1], *features[:-1])), len(neurons)
         return places[:count], places[count : 2 * count - 1], places[2 * count - 1 :]
 
-    def wrap(self, alone: Step) -> Step:
+    def wrap(self, alone: Steps) -> Steps:
         neurons, outputs, votes = self.places
 
         def step(new: Floats, state: Floats) -> None:
             for level, feed in enumerate(self.feeds):
                 new[neurons[level + 1]] += feed @ state[outputs[level]]
-            alone(new, state)
+            alone(new[None], state)
             output = self.readouts[-1][:, 0] @ new[neurons[-1]]
             for level in reversed(range(len(self.feeds))):
                 before = state[votes[level]]
@@ -88,7 +88,7 @@ class Hierarchy:
                 output = (features * expit(new[votes[level]])).sum(axis=1)
                 new[outputs[level]] = output
 
-        return step
+        return one_by_one(step)
 
     def contraction(self, own: Floats, gains: Floats) -> float:
         """No bound is known for the loop through the learned readouts."""

@@ -14,7 +14,7 @@ from math import sqrt
 import numpy as np
 
 from iresn.arrays import Floats, Ints
-from iresn.reservoir.steps import Step
+from iresn.reservoir.steps import Steps
 
 _CACHED_VALUES = 40_000  # states are made and read in bursts that stay in the processor's cache
 _CHECK = 32  # steps between comparisons of two runs, and the longest burst
@@ -32,19 +32,17 @@ Noise = Callable[[tuple[int, ...]], Floats]
 class Group:
     """Some `neurons` of a reservoir that need no others, and forget within `memory` steps."""
 
-    step: Step
+    steps: Steps
     input_weights: Floats  # with the bias as the last column
     neurons: Ints | slice
     memory: int
 
     def burst(self, drive: Floats, state: Floats, noise: Noise | None = None) -> Floats:
         """The states (steps, neurons, lanes) for a drive (steps, inputs and 1, lanes)."""
-        states, step = self.input_weights @ drive, self.step
+        states = self.input_weights @ drive
         if noise:
             states += noise(states.shape)
-        for new in states:
-            step(new, state)
-            state = new
+        self.steps(states, state)
         return states
 
 

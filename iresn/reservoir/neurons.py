@@ -25,7 +25,7 @@ class Activation:
     apply: steps.Apply
     derivative: Callable[[Floats], Floats]
     slope: float
-    rule: Callable[[steps.Wired, steps.Apply], steps.Step] = steps.plain
+    rule: Callable[[steps.Wired, steps.Apply], steps.Steps] = steps.plain
     slopes: Callable[[int], Floats] | None = None
     noisy: bool = False
 

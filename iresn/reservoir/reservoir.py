@@ -14,7 +14,7 @@ from iresn.reservoir.forgetting import block_memories, slowest_first, typical_me
 from iresn.reservoir.lanes import Group, Noise, Reader, TimeLoop, count_lanes
 from iresn.reservoir.neurons import NEURONS, Activation
 from iresn.reservoir.spectrum import largest_singular_value
-from iresn.reservoir.steps import Step, plain, time_warping
+from iresn.reservoir.steps import Steps, plain, time_warping
 from iresn.reservoir.weights import Weights
 
 _FEWEST_ROWS_FOR_LANES = 200
@@ -148,7 +148,7 @@ class Reservoir:
     def step(self, received: Floats, states: Floats) -> Floats:
         """The next states (neurons, lanes), for inputs (inputs, lanes) above a row of ones."""
         new: Floats = self._drive_weights.dot(received)
-        self._step(new, states)
+        self._steps(new[None], states)
         return new
 
     def _count_lanes(self, rows: int) -> int:
@@ -171,7 +171,7 @@ class Reservoir:
         return [*(self._part(*each) for each in some), self._whole(shortest)]
 
     def _whole(self, memory: int = 0) -> Group:
-        return Group(self._step, self._drive_weights, slice(None), memory)
+        return Group(self._steps, self._drive_weights, slice(None), memory)
 
     def _part(self, blocks: Ints, memory: int) -> Group:
         own = np.arange(self.n_neurons).reshape(len(self.weights.blocks), -1)[blocks].ravel()
@@ -179,7 +179,7 @@ class Reservoir:
         part = Reservoir(
             weights, self.input_weights[own], self.bias[own], self.leak[own], self.activation
         )
-        return Group(part._step, part._drive_weights, own, memory)
+        return Group(part._steps, part._drive_weights, own, memory)
 
     @cached_property
     def _drive_weights(self) -> Floats:
@@ -193,12 +193,14 @@ class Reservoir:
         return leak * (neuron.slopes(self.n_neurons) if neuron.slopes else neuron.slope)
 
     @cached_property
-    def _step(self) -> Step:
+    def _steps(self) -> Steps:
         if not self.n_neurons:
-            return lambda new, state: None
-        step = self.neuron.rule(self, self.neuron.apply)
-        return self.coupling.wrap(step) if self.coupling else step
+            return lambda states, state: None
+        steps = self.neuron.rule(self, self.neuron.apply)
+        return self.coupling.wrap(steps) if self.coupling else steps
 
     def __getstate__(self) -> dict[str, object]:
         """Without the cached steps, which are closures and cannot be sent to another process."""
-        return {name: kept for name, kept in vars(self).items() if name not in ("_step", "_groups")}
+        return {
+            name: kept for name, kept in vars(self).items() if name not in ("_steps", "_groups")
+        }

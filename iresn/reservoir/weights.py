@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,16 @@ from iresn.reservoir.spectrum import compressed
 _SPARSE_BELOW = 0.15  # the share of non-zeros under which CSR beats a dense product
 _DENSE_IN_ONE_LANE, _DENSE_IN_SEVERAL = 120, 40  # neurons, whose zeros cost less than skipping them
 _TINY_BLOCK = 6
+
+
+class Multiplier(NamedTuple):
+    """`multiply` takes states, and gives W times them, in this `shape`."""
+
+    multiply: Callable[[Floats], Floats]
+    shape: tuple[int, ...]
+
+    def flat(self, states: Floats) -> Floats:
+        return self.multiply(states.reshape(self.shape)).reshape(states.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +54,17 @@ class Weights:
 
     def multiply(self, states: Floats) -> Floats:
         """W @ states, for states of shape (neurons, lanes)."""
-        return self.multiplier(states.shape[1])(states)
+        return self.multiplier(states.shape[1]).flat(states)
 
-    def multiplier(self, lanes: int) -> Callable[[Floats], Floats]:
-        """The quickest `multiply` for so many lanes."""
-        if self.size <= (_DENSE_IN_ONE_LANE if lanes == 1 else _DENSE_IN_SEVERAL):
-            return self.dense().dot
-        operand = self._operand
+    def multiplier(self, lanes: int) -> Multiplier:
+        """The quickest way to `multiply` so many lanes."""
+        dense = self.size <= (_DENSE_IN_ONE_LANE if lanes == 1 else _DENSE_IN_SEVERAL)
+        operand = self.dense() if dense else self._operand
         if operand.ndim == 2:
-            return operand.dot  # type: ignore[no-any-return]
+            return Multiplier(operand.dot, (self.size, lanes))
         if lanes == 1 and operand.shape[1] <= _TINY_BLOCK:
             operand = np.asfortranarray(operand)  # NumPy then loops, and calls no BLAS for each
-        by_block, flat = (*operand.shape[:2], lanes), (self.size, lanes)
-        return lambda states: (operand @ states.reshape(by_block)).reshape(flat)
+        return Multiplier(partial(np.matmul, operand), (*operand.shape[:2], lanes))
 
     @cached_property
     def eigenvalues(self) -> NDArray[np.complex128]:
