@@ -16,11 +16,11 @@ from iresn.models.learning import fading_rows
 from iresn.models.parts import Parts
 from iresn.models.searches import Search
 from iresn.readout.closed_loop import Loop
-from iresn.readout.folds import blocked_folds, needs_penalty
+from iresn.readout.folds import Fold, blocked_folds, needs_penalty
 from iresn.readout.network import Network
 from iresn.readout.nonlinear import Bounds
 from iresn.readout.online import FadingRows
-from iresn.readout.readouts import Regression, best_ridge
+from iresn.readout.readouts import Regression, Solution, best_ridge
 from iresn.reservoir.adaptation import adapt
 from iresn.reservoir.features import FeatureMap
 from iresn.reservoir.reservoir import Reservoir
@@ -72,23 +72,31 @@ class Assembly:
 
     def train(self, features: FeatureMap, kept: Fit | None = None) -> Trained:
         """Fit the readout, with the c and the penalised columns of `kept` if there is one."""
-        training, regression = self._training, self._regression(features)
+        training, penalized = self._training, self._penalized(features)
         if kept and kept.ridge:
-            penalized = regression.penalized | kept.penalized
-            regression = replace(regression, penalized=penalized, kept_ridge=kept.ridge)
-        elif self.original.loop and self.given["readout"] == "ridge":
-            ridge = self._closed_loop_ridge(self.original.loop, features, regression)
-            regression = replace(regression, kept_ridge=ridge)
-        every_row = partial(training.factor, features) if self._sample is not training else None
-        fading = partial(fading_rows, training, features)
-        solution = self.parts.readout(
-            replace(regression, every_row=every_row, fading=fading)
-        ).times(training.target_units)
+            penalized |= kept.penalized
+        solution = self._solve(features, penalized, kept.ridge if kept else 0)
+        solution = solution.times(training.target_units)
         return Trained(
             Network(training.scaling, features, solution.weights, solution.hidden, self._bounds),
             solution.ridge,
-            regression.penalized & bool(solution.ridge),
+            penalized & bool(solution.ridge),
             solution.recent,
+        )
+
+    def _solve(self, features: FeatureMap, penalized: Mask, kept_ridge: float) -> Solution:
+        training, is_ridge = self._training, self.given["readout"] == "ridge"
+        every_row = partial(training.factor, features) if self._sample is not training else None
+        if is_ridge and every_row:
+            ridges = [kept_ridge] if kept_ridge else self.parts.settings["ridge"] or []
+            if len(ridges) == 1:  # nothing is chosen, so no sample is needed
+                return Solution(every_row().penalize(ridges[0], penalized).weights(), ridges[0])
+        regression = self._regression(features, penalized)
+        if is_ridge and self.original.loop and not kept_ridge:
+            kept_ridge = self._closed_loop_ridge(self.original.loop, features, regression)
+        fading = partial(fading_rows, training, features)
+        return self.parts.readout(
+            replace(regression, every_row=every_row, fading=fading, kept_ridge=kept_ridge)
         )
 
     @cached_property
@@ -121,15 +129,26 @@ class Assembly:
         rows = self._sample
         return adapt(parts.draw(rows.n_inputs, rng), [run.inputs for run in rows.runs])
 
-    def _regression(self, features: FeatureMap) -> Regression:
+    @cached_property
+    def _folds(self) -> tuple[Fold, ...]:
+        return self._sample.folds(self.given["fold_gap"])
+
+    @cached_property
+    def _direct_penalized(self) -> Mask:
         rows = self._sample
-        columns, folds = rows.columns(features), rows.folds(self.given["fold_gap"])
-        penalized = np.ones(features.n_columns, dtype=bool)
-        penalized[: 1 + rows.n_inputs] = needs_penalty(columns[:, : 1 + rows.n_inputs], folds)
-        return Regression(columns, rows.targets, folds, penalized)
+        return needs_penalty(rows.columns(FeatureMap.direct(rows.n_inputs)), self._folds)
+
+    def _penalized(self, features: FeatureMap) -> Mask:
+        direct = self._direct_penalized
+        return np.append(direct, np.ones(features.n_columns - len(direct), dtype=bool))
+
+    def _regression(self, features: FeatureMap, penalized: Mask) -> Regression:
+        rows = self._sample
+        return Regression(rows.columns(features), rows.targets, self._folds, penalized)
 
     def _beside(self, fixed: FeatureMap, reservoir: Reservoir) -> Regression:
-        return self._regression(FeatureMap.join([fixed, FeatureMap.of(reservoir)]))
+        features = FeatureMap.join([fixed, FeatureMap.of(reservoir)])
+        return self._regression(features, self._penalized(features))
 
     def _held_out_error(self, fixed: FeatureMap, reservoir: Reservoir) -> float:
         whole = self._beside(fixed, reservoir)

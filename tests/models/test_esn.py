@@ -145,3 +145,13 @@ def test_senseless_settings_are_refused(settings, message):
 def test_tuning_finds_the_bias_that_an_even_function_needs():
     u = np.random.default_rng(0).uniform(-1, 1, (300, 1))
     assert tune(small(bias=0), u, u[:, 0] ** 2, ["bias"])["bias"] > 0
+
+
+def test_a_long_series_with_one_c_gets_the_weights_that_a_grid_gives_at_that_c():
+    u = np.random.default_rng(0).normal(size=21_000)
+    y = np.tanh(np.roll(u, 1))
+    chosen = ESN(10, ridge=[1e-3, 1e9], random_state=0).fit(u, y)
+    fixed = ESN(10, ridge=1e-3, random_state=0).fit(u, y)
+    assert fixed.ridge_ == chosen.ridge_
+    np.testing.assert_array_equal(fixed.coef_, chosen.coef_)
+    np.testing.assert_array_equal(fixed.refit(u, y).coef_, chosen.coef_)
