@@ -63,8 +63,7 @@ class Neurons:
 
     def span(self, block: int) -> slice:
         """The neurons of the block with this index."""
-        sizes = [len(each) for each in self.dynamics.reservoir.weights.blocks[: block + 1]]
-        return slice(sum(sizes[:-1]), sum(sizes))
+        return self.dynamics.reservoir.weights.spans[block]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from iresn.arrays import Floats
-from iresn.growth.pruning import column_groups, keep_blocks, sensitivities
+from iresn.growth.pruning import column_groups, sensitivities
 from iresn.models.searches import Search
 from iresn.readout.readouts import ridge_regression
 from iresn.reservoir.features import FeatureMap
@@ -24,7 +24,7 @@ def prune(search: Search, rng: np.random.Generator) -> Reservoir:
     each = sensitivities(regression.columns[:, own], weights[own], groups)
     ranking = np.argsort(-each)
     count = 1 + np.searchsorted(np.cumsum(each[ranking]), _KEPT_SENSITIVITY * each.sum())
-    return keep_blocks(reservoir, ranking[:count])
+    return reservoir.keep_blocks(ranking[:count])
 
 
 def grow_or_replace(search: Search, rng: np.random.Generator) -> Reservoir:
@@ -54,11 +54,11 @@ def rounds(search: Search, rng: np.random.Generator) -> Iterator[tuple[Reservoir
         neurons = np.cumsum([len(block) for block in reservoir.weights.blocks])
         return np.asarray(by_columns[-1 - reservoir.n_neurons :][neurons])
 
-    current = keep_blocks(search.reservoir, np.arange(0))
+    current = search.reservoir.keep_blocks(np.arange(0))
     while (count := len(current.weights.blocks)) < len(search.reservoir.weights.blocks):
-        current = Reservoir.join([current, keep_blocks(search.draw(rng), np.array([count]))])
-        rival = keep_blocks(search.draw(rng), np.arange(count + 1))
+        current = Reservoir.join([current, search.draw(rng).keep_blocks(np.array([count]))])
+        rival = search.draw(rng).keep_blocks(np.arange(count + 1))
         residual, rivals = residuals(current)[-1], residuals(rival)
         if len(no_worse := np.flatnonzero(rivals <= residual)):
-            current, residual = keep_blocks(rival, np.arange(no_worse[0] + 1)), rivals[no_worse[0]]
+            current, residual = rival.keep_blocks(np.arange(no_worse[0] + 1)), rivals[no_worse[0]]
         yield current, float(residual)

@@ -6,7 +6,6 @@ import numpy as np
 from bokeh.palettes import interp_palette
 from numpy.typing import NDArray
 
-from iresn.arrays import Ints
 from iresn.plots import colors
 from iresn.plots.live import Key, empty, fill
 from iresn.plots.spectra import EigenvaluePlot, SingularValuePlot, WeightPlot, ranks
@@ -20,13 +19,8 @@ _RADIUS_KEY = Key("radius", colors.GREEN, "╍")
 _LIT_MARK = {"size": 9, "fill_color": LIT, "line_color": "white"}
 
 
-def block_numbers(weights: Weights) -> Ints:
-    """For each neuron, the index of its block."""
-    return np.repeat(np.arange(len(weights.blocks)), [len(block) for block in weights.blocks])
-
-
 def _shades(weights: Weights) -> NDArray[Any]:
-    places = (block_numbers(weights) + 0.5) * len(BY_BLOCK) / len(weights.blocks)
+    places = (weights.block_numbers + 0.5) * len(BY_BLOCK) / len(weights.blocks)
     return places.astype(np.uint8)
 
 
@@ -51,7 +45,7 @@ class BlockEigenvaluePlot(EigenvaluePlot):
 
     def draw_blocks(self, weights: Weights, lit: int | None = None) -> None:
         self.draw(weights.eigenvalues, _shades(weights))
-        chosen = weights.eigenvalues[block_numbers(weights) == lit]
+        chosen = weights.eigenvalues[weights.block_numbers == lit]
         fill(self._lit, {"x": chosen.real, "y": chosen.imag})
         self.legend = (*_keys(weights, lit, "eigenvalue"), _RADIUS_KEY)
 
@@ -78,7 +72,7 @@ class BlockSingularValuePlot(SingularValuePlot):
     def draw_blocks(
         self, weights: Weights, lit: int | None = None, ordinary: Weights | None = None
     ) -> None:
-        values, chosen = weights.singular_values, block_numbers(weights) == lit
+        values, chosen = weights.singular_values, weights.block_numbers == lit
         fill(self._lit, {"rank": ranks(values)[chosen], "value": values[chosen]})
         self.legend = _keys(weights, lit, "this reservoir")
         if ordinary is None:

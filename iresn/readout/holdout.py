@@ -29,9 +29,9 @@ class HoldOutPath(RidgePath):
 
     @cached_property
     def _held_out(self) -> Floats:
-        last, pieces = self.folds[-1], self._pieces.items()
-        fitted = Factor.merge(piece for first, piece in pieces if first not in last.excluded)
-        held = Factor.merge(piece for first, piece in pieces if first in last.held)
+        last = self.folds[-1]
+        fitted = Factor.merge(self._within(range(last.excluded.start)))
+        held = Factor.merge(self._within(last.held))
         weights = np.zeros((fitted.n_columns, len(self.sizes), self.targets.shape[1]))
         for place, size in enumerate(self.sizes):
             weights[:size, place] = fitted.leading(size).minimum_norm()

@@ -13,7 +13,7 @@ from math import sqrt
 
 import numpy as np
 
-from iresn.arrays import Floats, Ints
+from iresn.arrays import Floats, Ints, Mask
 from iresn.reservoir.steps import Steps
 
 _CACHED_VALUES = 40_000  # states are made and read in bursts that stay in the processor's cache
@@ -34,7 +34,7 @@ class Group:
 
     steps: Steps
     input_weights: Floats  # with the bias as the last column
-    neurons: Ints | slice
+    neurons: Mask | slice
     memory: int
 
     def burst(self, drive: Floats, state: Floats, noise: Noise | None = None) -> Floats:

@@ -66,6 +66,17 @@ class Reservoir:
             leak=np.append(self.leak, np.ones(count)),
         )
 
+    def keep_blocks(self, blocks: Ints) -> Self:
+        """Only the blocks with these numbers, in their old order. They must be unconnected."""
+        neurons = self.weights.neurons_of(blocks)
+        return replace(
+            self,
+            weights=Weights(tuple(self.weights.blocks[block] for block in np.unique(blocks))),
+            input_weights=self.input_weights[neurons],
+            bias=self.bias[neurons],
+            leak=self.leak[neurons],
+        )
+
     @property
     def n_neurons(self) -> int:
         return len(self.bias)
@@ -174,12 +185,8 @@ class Reservoir:
         return Group(self._steps, self._drive_weights, slice(None), memory)
 
     def _part(self, blocks: Ints, memory: int) -> Group:
-        own = np.arange(self.n_neurons).reshape(len(self.weights.blocks), -1)[blocks].ravel()
-        weights = Weights(tuple(self.weights.blocks[block] for block in blocks))
-        part = Reservoir(
-            weights, self.input_weights[own], self.bias[own], self.leak[own], self.activation
-        )
-        return Group(part._steps, part._drive_weights, own, memory)
+        part = self.keep_blocks(blocks)
+        return Group(part._steps, part._drive_weights, self.weights.neurons_of(blocks), memory)
 
     @cached_property
     def _drive_weights(self) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from iresn.arrays import Floats, spans
+from iresn.arrays import Floats, Ints, Mask, spans
 from iresn.reservoir.spectrum import compressed
 
 _SPARSE_BELOW = 0.15  # the share of non-zeros under which CSR beats a dense product
@@ -41,6 +41,17 @@ class Weights:
     def spans(self) -> list[slice]:
         """Each block's neurons."""
         return spans(tuple(map(len, self.blocks)))
+
+    @cached_property
+    def block_numbers(self) -> Ints:
+        """For each neuron, the index of its block."""
+        sizes = np.array([len(block) for block in self.blocks], dtype=np.intp)
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    def neurons_of(self, blocks: Ints) -> Mask:
+        wanted = np.zeros(len(self.blocks), dtype=bool)
+        wanted[blocks] = True
+        return wanted[self.block_numbers]
 
     def dense(self) -> Floats:
         matrix = np.zeros((self.size, self.size))

@@ -14,7 +14,6 @@ from iresn.experiments.inspection import Inspection
 from iresn.experiments.subjects import Progress, Subject
 from iresn.models.named import named_model
 from iresn.plots import colors, text
-from iresn.plots.block_spectra import block_numbers
 from iresn.ui.browser import Browser
 from iresn.ui.components import Markup
 from iresn.ui.facts import CARD_STYLE, Tile, banner, dynamics_tiles, tiles, verdict_banner
@@ -158,14 +157,14 @@ class InspectPage:
 
     def _block_in_weights(self, x: float, y: float) -> int:
         """The block on the diagonal that is nearest to the click, or -1 if it is far from all."""
-        numbers = block_numbers(self._weights)
+        numbers = self._weights.block_numbers
         if abs(x - y) > max(len(numbers) / 4, *map(len, self._weights.blocks)):
             return -1
         return int(numbers[int(np.clip((x + y) / 2, 0, len(numbers) - 1))])
 
     def _block_of_eigenvalue(self, x: float, y: float) -> int:
         nearest = np.argmin(np.abs(self._weights.eigenvalues - complex(x, y)))
-        return int(block_numbers(self._weights)[nearest])
+        return int(self._weights.block_numbers[nearest])
 
 
 def _facts(subject: Subject, seen: Inspection) -> list[Tile]:
