@@ -9,7 +9,7 @@ from jinja2 import Template
 
 from iresn.ui import guard
 from iresn.ui.browser import wait_for_slow_tab
-from iresn.ui.delivery import deliver_every_message
+from iresn.ui.delivery import deliver_every_message, keep_widgets_in_step
 from iresn.ui.memory import prepare_memory, return_memory
 from iresn.ui.sharing import Rush
 from iresn.ui.shell import Shell
@@ -39,6 +39,7 @@ def session_view() -> Any:
         warm_up()
     elif guard.is_allowed(request.remote_ip, request.host):
         _prepare_server()
+        keep_widgets_in_step()
         wait_for_slow_tab()
         pn.state.on_session_destroyed(return_memory)
         return Shell(in_turn=_RUSH.arrive()).view
