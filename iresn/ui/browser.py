@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import panel as pn
 from bokeh.models import ColumnDataSource, CustomJS, Spacer
@@ -19,21 +20,42 @@ _CHECK_SECONDS = 0.2
 _LOADING_SECONDS = 120
 
 
+def in_background(work: Callable[[], Awaitable[None]]) -> None:
+    """Start `work`, and keep its session until it returns, even if the tab has closed.
+
+    A session's end empties its plots, and work that outlasted it would draw on them.
+    """
+
+    async def with_session() -> None:
+        session = _session_of(pn.state.curdoc)
+        if session is None:  # as in a notebook
+            return await work()
+        session.block_expiration()
+        try:
+            await work()
+        finally:
+            session.unblock_expiration()
+
+    pn.state.execute(with_session)
+
+
+def _session_of(document: Any) -> Any:
+    return getattr(getattr(document, "session_context", None), "session", None)
+
+
 def wait_for_slow_tab() -> None:
     """Keep this session while its tab fetches the scripts, which is slow on a classroom's network.
 
     Bokeh would drop it after 15 s, and then build another whose styles come from the internet.
     """
-    context, loaded = pn.state.curdoc.session_context, asyncio.Event()
+    loaded = asyncio.Event()
 
     async def keep() -> None:
-        context.session.block_expiration()
         with suppress(TimeoutError):
             await asyncio.wait_for(loaded.wait(), _LOADING_SECONDS)
-        context.session.unblock_expiration()
 
     pn.state.onload(loaded.set)
-    pn.state.execute(keep)
+    in_background(keep)
 
 
 class Browser:
@@ -56,7 +78,7 @@ class Browser:
     @property
     def connected(self) -> bool:
         """False as soon as the tab closes, long before its session is destroyed."""
-        session = getattr(getattr(self._document, "session_context", None), "session", None)
+        session = _session_of(self._document)
         return session is not None and session.connection_count > 0
 
     @contextmanager

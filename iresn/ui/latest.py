@@ -5,11 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-import panel as pn
-
 from iresn.errors import InputError
 from iresn.growth.settings import Progress
-from iresn.ui.browser import Browser
+from iresn.ui.browser import Browser, in_background
 from iresn.ui.sharing import Result, in_own_thread
 
 Work = Callable[[], Awaitable[None]]
@@ -32,7 +30,7 @@ class Latest:
         self._next, self._outdated = job, True
         if not self._busy:
             self._busy = True
-            pn.state.execute(self._work)
+            in_background(self._work)
 
     def cancel(self) -> None:
         self._next, self._outdated = None, True

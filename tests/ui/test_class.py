@@ -28,11 +28,12 @@ DRAWN = {
 }
 # The real app, which also logs when a session's state or a figure is made and freed.
 _SERVE = """
-import os, sys, weakref
+import os, sys, time, weakref
 os.environ["IRESN_ALLOW_REMOTE"] = "1"
 from bokeh.plotting import figure
 from panel.command import main
 from panel.io import document
+from iresn.experiments.growth_run import GrowthRun
 from iresn.ui import memory, store
 
 def log_lives(kind, name):
@@ -42,6 +43,14 @@ def log_lives(kind, name):
         weakref.finalize(self, print, name, "freed", flush=True)
     kind.__init__ = init
 
+def slow_at_k_max_7(run, advance=GrowthRun.advance):
+    if run.model.k_max == 7 and len(run.history) == 2:
+        print("slow step begun", flush=True)
+        time.sleep(1)
+        print("slow step done", flush=True)
+    return advance(run)
+
+GrowthRun.advance = slow_at_k_max_7
 sys.addaudithook(lambda event, about: event == "import" and print("imported", about[0], flush=True))
 log_lives(store.Store, "store")
 log_lives(figure, "figure")
@@ -143,6 +152,24 @@ def test_a_class_logs_in_and_grows_at_once(server):
         assert "Seed cannot be" in too_large
         assert any("Several people" in page for page, _ in students)
         assert server.log().count("store made") == before + 4
+
+    run(scenario)
+
+
+def test_a_step_that_outlasts_its_closed_tab_ends_quietly(server):
+    async def logged(words, since=0):
+        while words not in server.log()[since:]:
+            await asyncio.sleep(0.02)
+        return server.log().index(words, since)
+
+    async def scenario():
+        tab = await LightTab.open(f"{server.url}?k_max=7", log_in(server, PASSWORD))
+        await tab.until_shown("Ready: press Grow")
+        tab.click("Grow")
+        await logged("slow step begun")
+        await tab.close()
+        await logged("store freed", since=await logged("slow step done"))
+        assert "Traceback" not in server.log()
 
     run(scenario)
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import pandas as pd
-import panel as pn
 import param
 
 from iresn.arrays import Floats
 from iresn.errors import InputError
 from iresn.experiments.comparison import Comparison
-from iresn.ui.browser import Browser
+from iresn.ui.browser import Browser, in_background
 from iresn.ui.compare.choices import Choices
 from iresn.ui.sharing import Line, in_own_thread, wait_to_draw
 from iresn.ui.store import Store
@@ -96,7 +95,7 @@ class Runner(param.Parameterized):  # type: ignore[misc]
     def wake(self) -> None:
         if not self.busy:
             self.busy = True
-            pn.state.execute(self._work)
+            in_background(self._work)
 
     def _want(self, **changes: object) -> None:
         self._attempt += 1
@@ -170,7 +169,7 @@ class Runner(param.Parameterized):  # type: ignore[misc]
         self._outputs_stale = True
         if not self._fetching:
             self._fetching = True
-            pn.state.execute(self._fetch_outputs)
+            in_background(self._fetch_outputs)
 
     async def _fetch_outputs(self) -> None:
         """Apart from the main loop, since a trial that was kept has to be fitted again."""

@@ -13,7 +13,7 @@ from iresn.errors import InputError
 from iresn.plots import text
 from iresn.plots.overlay import OESN_KEY, Rival
 from iresn.tables.findings import counted
-from iresn.ui.browser import Browser
+from iresn.ui.browser import Browser, in_background
 from iresn.ui.components import Markup
 from iresn.ui.grow.sidebar import NOTE_STYLE
 from iresn.ui.store import OWN_DATA, Store
@@ -63,7 +63,7 @@ class Overlay:
             self._redraw()
         if self._wanted and self._result is None and not self._busy:
             self._busy = True
-            pn.state.execute(self._work)
+            in_background(self._work)
 
     def _describe(self) -> str:
         result = self._result

@@ -5,12 +5,11 @@ import time
 from contextlib import suppress
 from functools import partial
 
-import panel as pn
 import param
 
 from iresn.errors import InputError
 from iresn.experiments.growth_run import GrowthRun, Snapshot
-from iresn.ui.browser import Browser
+from iresn.ui.browser import Browser, in_background
 from iresn.ui.settings import make_model
 from iresn.ui.store import Store
 
@@ -97,7 +96,7 @@ class Player(param.Parameterized):  # type: ignore[misc]
         self._woken.set()
         if not self.busy:
             self.busy = True
-            pn.state.execute(self._work)
+            in_background(self._work)
 
     def _follow_settings(self, *events: object) -> None:
         settings = (self._store.values, self._store.task)
