@@ -9,15 +9,14 @@ from panel.io import document as panel_document
 # A widget reads its values when React draws it, but follows them and writes them back only in
 # effects, which run a task later. A change that arrives in between is missed or overwritten, so
 # a button can stay disabled for good. Layout effects run in the same task as the drawing.
-_WIDGETS_IN_STEP = """
-addEventListener("DOMContentLoaded", () => {
-    const component = Bokeh.Panel.ReactComponent.prototype
+WIDGETS_IN_STEP = """(function mend(tries) {
+    const component = window.Bokeh?.Panel?.ReactComponent.prototype
+    if (!component) return tries && setTimeout(mend, 20, tries - 1)  // a notebook loads it later
     const code = component._render_code
     component._render_code = function () {
         return code.call(this).replaceAll("React.useEffect(", "React.useLayoutEffect(")
     }
-})
-"""
+})(3000)"""
 _dispatch = getattr(panel_document, "_dispatch_msgs", None)
 
 
@@ -37,4 +36,5 @@ def deliver_every_message() -> None:
 
 def keep_widgets_in_step() -> None:
     """Call it for each session, before its page is sent."""
-    pn.config.js_files["in_step"] = f"data:text/javascript,{quote(_WIDGETS_IN_STEP)}"
+    after_panel = f'addEventListener("DOMContentLoaded", () => {WIDGETS_IN_STEP})'
+    pn.config.js_files["in_step"] = f"data:text/javascript,{quote(after_panel)}"

@@ -8,6 +8,7 @@ from iresn import ESN, IRESN, datasets, nrmse
 from iresn.plots import colors
 
 from . import driver
+from .busy_browser import expect_widgets_in_step
 
 PLOTS = "[...Bokeh.documents[0].all_models].filter(model => model.type == 'Figure')"
 OWN_TASK_APP = """
@@ -118,6 +119,13 @@ def test_everything_fits_the_screen_and_a_pinned_run_outlives_a_reset(open_tab):
     expect(tab.stat("detail")).to_contain_text("k = 1")
     kind = tab.stat("detail").inner_text().partition(": ")[2]
     expect(tab.page.get_by_text(f"1 × {kind}")).to_be_visible()
+
+
+def test_a_busy_browser_loses_no_change_to_a_widget(open_tab):
+    tab = open_tab()
+    tab.wait_until_ready()
+    expect(tab.button("Pin")).to_be_visible()
+    expect_widgets_in_step(tab.page)
 
 
 def test_bad_values_get_a_notice_as_text(open_tab):

@@ -9,6 +9,7 @@ from iresn import InputError, datasets
 from iresn.notebook import GrowView, drag, lines
 
 from . import lab
+from .busy_browser import expect_widgets_in_step
 
 CELLS = [
     "from iresn.notebook import *\nstart()",
@@ -40,6 +41,7 @@ def test_pictures_sliders_and_growth_work_in_jupyterlab_with_no_network(chromium
             expect(notebook.stat("neurons")).to_have_text("15")
             notebook.page.locator(".MuiSlider-thumb input").press("ArrowLeft")
             expect(notebook.stat("neurons")).to_have_text("10")
+            expect_widgets_in_step(notebook.page)
 
             notebook.run_below("view.model")
             expect(notebook.output(4).locator("td").first).to_have_text("10")
