@@ -31,6 +31,7 @@ _SERVE = """
 import os, sys, time, weakref
 os.environ["IRESN_ALLOW_REMOTE"] = "1"
 from bokeh.plotting import figure
+from bokeh.server import contexts, session
 from panel.command import main
 from panel.io import document
 from iresn.experiments.growth_run import GrowthRun
@@ -50,6 +51,15 @@ def slow_at_k_max_7(run, advance=GrowthRun.advance):
         print("slow step done", flush=True)
     return advance(run)
 
+# Sessions age by the checks and not by the clock. With a lifetime this short, one stall of a
+# loaded machine would end a session before its first callback has run.
+async def check(context, lifetime, check=contexts.ApplicationContext._cleanup_sessions):
+    checks.append(100)
+    await check(context, lifetime)
+
+checks = []
+session.current_time = lambda: sum(checks)
+contexts.ApplicationContext._cleanup_sessions = check
 GrowthRun.advance = slow_at_k_max_7
 sys.addaudithook(lambda event, about: event == "import" and print("imported", about[0], flush=True))
 log_lives(store.Store, "store")
