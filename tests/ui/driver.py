@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parents[2]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_MS = 20_000
+WORKERS_MS = 90_000  # they run at a low priority, so a busy machine serves them last
 # A plot that was replaced stays in the browser's document for a while, but has no view.
 _PLOT = """name => [...Bokeh.documents[0].all_models]
     .findLast(model => model.name == name && Bokeh.index.find_one(model))"""

@@ -8,6 +8,8 @@ from iresn.experiments.export import cell
 from iresn.models.named import all_models
 from iresn.ui.compare.choices import Choices, axis, sweepable
 
+from .driver import WORKERS_MS
+
 _DRAWN = """column => [...Bokeh.documents[0].all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)
     .flatMap(source => [...source.data[column]])"""
@@ -42,7 +44,7 @@ def test_a_run_stops_resumes_and_gives_the_table_that_python_gives(open_tab, tmp
     expected = Comparison("sunspots", ["iresn-paper", "oesn"], 2, keep=False)
     list(expected.run(jobs=1))
     errors = expected.summary().test_nrmse_mean
-    expect(progress).to_have_text("Done: 4 of 4 trials")
+    expect(progress).to_have_text("Done: 4 of 4 trials", timeout=WORKERS_MS)
 
     expect(page.locator("[data-column=test_nrmse_mean]")).to_have_text(list(map(cell, errors)))
     assert page.evaluate(_DRAWN, "seed") == [0, 1, 0, 1]
@@ -57,7 +59,7 @@ def test_a_run_stops_resumes_and_gives_the_table_that_python_gives(open_tab, tmp
     tab.type("Vertical values", "1, 4")
     expect(page.locator("[data-column=k_max]")).to_have_text(["1", "4", "1", "4"])
     tab.click("Run")
-    expect(progress).to_have_text("Done: 8 of 8 trials")
+    expect(progress).to_have_text("Done: 8 of 8 trials", timeout=WORKERS_MS)
     expect(page.locator("[data-column=n_neurons]")).to_have_text(["2", "8", "3", "12"])
     swept = pd.read_csv(tab.download("CSV", tmp_path)).test_nrmse_mean
     heat = page.evaluate(_DRAWN.replace("column in", '"ink" in'), "label")

@@ -158,7 +158,7 @@ def test_the_oesn_overlay_is_a_fit_by_hand_and_leaves_with_its_switch(open_tab):
     tab = open_tab("data=sunspots&seed=2")
     tab.wait_until_ready()
     tab.page.get_by_text("Overlay OESN").click()
-    note = tab.stat("oesn").locator("..").inner_text()
+    note = tab.stat("oesn").locator("..").inner_text(timeout=driver.WORKERS_MS)
     shown, size, scale, bias = map(float, re.findall(r"\d[\d.]*\d|\d", note))
     task = datasets.load("sunspots")
     model = ESN(int(size), density=0.025, readout="pinv", input_scale=scale, bias=bias)
