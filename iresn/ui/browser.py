@@ -10,6 +10,8 @@ import panel as pn
 from bokeh.models import ColumnDataSource, CustomJS, Spacer
 from panel.io.state import set_curdoc
 
+Work = Callable[[], Awaitable[None]]
+
 # A hidden tab paints nothing and gets no animation frames, but its run should go on.
 _ECHO = """
 const frame = cb_obj.tags
@@ -20,7 +22,7 @@ _CHECK_SECONDS = 0.2
 _LOADING_SECONDS = 120
 
 
-def in_background(work: Callable[[], Awaitable[None]]) -> None:
+def in_background(work: Work) -> None:
     """Start `work`, and keep its session until it returns, even if the tab has closed.
 
     A session's end empties its plots, and work that outlasted it would draw on them.

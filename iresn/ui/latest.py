@@ -2,15 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 
 from iresn.errors import InputError
 from iresn.growth.settings import Progress
-from iresn.ui.browser import Browser, in_background
+from iresn.ui.browser import Browser, Work, in_background
 from iresn.ui.sharing import Result, in_own_thread
-
-Work = Callable[[], Awaitable[None]]
 
 
 class _Stale(Exception):
